@@ -1,0 +1,1 @@
+"""The commands and the Qt views. Nothing is computed here."""

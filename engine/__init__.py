@@ -1,0 +1,1 @@
+"""Everything but the screen: records in, forecasts and alarms out."""

@@ -1,0 +1,56 @@
+"""Channel names, and the samples that every feed yields."""
+
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+
+DOFS = ("surge_m", "sway_m", "heave_m", "roll_deg", "pitch_deg", "yaw_deg")
+FLNG = tuple(f"flng_{dof}" for dof in DOFS)
+CARRIER = tuple(f"lngc_{dof}" for dof in DOFS)
+PAIR = FLNG + CARRIER
+WAVE = "wave_m"
+
+# Derived from a whole pair
+RELATIVE = tuple(f"relative_{dof}" for dof in DOFS)
+GAP = "gap_m"
+LEAST_GAP = "least_gap_m"  # forecast only: the least gap from now to each horizon
+
+
+@dataclass(frozen=True)
+class Samples:
+    """Rows of a clean table, at full scale. NaN is missing."""
+
+    channels: tuple[str, ...]  # motions in the order above, then the wave
+    time: Array  # (n,) seconds, rising
+    values: Array  # (n, channels)
+
+    def __len__(self) -> int:
+        return len(self.time)
+
+    def __getitem__(self, rows: slice | Array) -> Self:
+        return type(self)(self.channels, self.time[rows], self.values[rows])
+
+    def column(self, channel: str) -> Array:
+        return self.values[:, self.channels.index(channel)]
+
+
+def motion_channels(channels: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(name for name in channels if name != WAVE)
+
+
+def has_gap(channels: tuple[str, ...]) -> bool:
+    """Whether both full poses are there."""
+    return motion_channels(channels) == PAIR
+
+
+def has_two_vessels(channels: tuple[str, ...]) -> bool:
+    return any(name in FLNG for name in channels) and any(name in CARRIER for name in channels)
+
+
+def wrap_degrees(angle: Array) -> Array:
+    """The same direction within ±180°."""
+    return angle - 360.0 * np.round(angle / 360.0)
