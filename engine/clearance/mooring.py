@@ -30,16 +30,19 @@ class Mooring:
         self._squeeze = np.r_[squeeze, squeeze[-1] + fenders.diameter_m]
         self._reaction = np.r_[reaction, reaction[-1] + last_slope * fenders.diameter_m]
 
+    def _centre(self, surge: Array, sway: Array) -> Array:
+        return np.asarray(self._rest + surge + 1j * sway)[..., None]
+
     def place(self, points: Array, surge: Array, sway: Array, yaw: Array) -> Array:
         """Where points fixed to the carrier are: (..., points)."""
-        return (self._rest + surge + 1j * sway)[..., None] + points * heading(yaw)[..., None]
+        return self._centre(surge, sway) + points * heading(yaw)[..., None]
 
     def carrier_fairleads(self, surge: Array, sway: Array, yaw: Array) -> Array:
         return self.place(self._carrier_fairleads, surge, sway, yaw)
 
     def fender_gaps(self, surge: Array, sway: Array, yaw: Array) -> Array:
         """The room between the hulls at each fender, in metres: (..., fenders)."""
-        from_carrier = (self.fender_points - (self._rest + surge + 1j * sway)[..., None]) * heading(-yaw)[..., None]
+        from_carrier = (self.fender_points - self._centre(surge, sway)) * heading(-yaw)[..., None]
         return -self._site.side * from_carrier.imag - self._site.carrier.beam_m / 2
 
     def fender_reactions(self, surge: Array, sway: Array, yaw: Array) -> Array:
@@ -59,7 +62,7 @@ class Mooring:
         """The sum of all forces in kN, and their moment about the carrier's centre of gravity in kN·m."""
         pushes = 1j * self._site.side * self.fender_reactions(surge, sway, yaw)
         pulls = self.hawser_pulls(surge, sway, yaw)
-        centre = (self._rest + surge + 1j * sway)[..., None]
+        centre = self._centre(surge, sway)
         fender_moment = (np.conj(self.fender_points - centre) * pushes).imag.sum(axis=-1)
         hawser_moment = (np.conj(self.flng_fairleads - centre) * pulls).imag.sum(axis=-1)
         return pushes.sum(axis=-1) + pulls.sum(axis=-1), fender_moment + hawser_moment
