@@ -16,6 +16,7 @@ WAVE = "wave_m"
 
 # Derived from a whole pair
 RELATIVE = tuple(f"relative_{dof}" for dof in DOFS)
+CORNERS = ("aft_bilge_gap_m", "aft_deck_gap_m", "fore_bilge_gap_m", "fore_deck_gap_m")
 GAP = "gap_m"
 LEAST_GAP = "least_gap_m"  # forecast only: the least gap from now to each horizon
 
@@ -24,7 +25,7 @@ LEAST_GAP = "least_gap_m"  # forecast only: the least gap from now to each horiz
 class Samples:
     """Rows of a clean table, at full scale. NaN is missing."""
 
-    channels: tuple[str, ...]  # motions in the order above, then the wave
+    channels: tuple[str, ...]  # motions in the order above, then the wave, then anything derived
     time: Array  # (n,) seconds, rising
     values: Array  # (n, channels)
 
@@ -37,9 +38,12 @@ class Samples:
     def column(self, channel: str) -> Array:
         return self.values[:, self.channels.index(channel)]
 
+    def select(self, channels: tuple[str, ...]) -> Self:
+        return type(self)(channels, self.time, self.values[:, [self.channels.index(name) for name in channels]])
+
 
 def motion_channels(channels: tuple[str, ...]) -> tuple[str, ...]:
-    return tuple(name for name in channels if name != WAVE)
+    return tuple(name for name in channels if name in DOFS or name in PAIR)
 
 
 def has_gap(channels: tuple[str, ...]) -> bool:

@@ -1,0 +1,34 @@
+"""The `gapwatch` command. Each command imports what it needs when it runs, so that starting stays quick."""
+
+import signal
+import sys
+
+import typer
+
+from console.cli import check, forecast, simulate, watch
+from engine.errors import InputError
+
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+app.callback(invoke_without_command=True)(watch.console)
+app.command()(watch.replay)
+app.command()(forecast.forecast)
+app.command()(simulate.simulate)
+app.command()(check.check)
+
+
+def run() -> None:
+    """A user's mistake ends in one line on stderr and a non-zero exit."""
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(143))  # so that unfinished files are removed
+    try:
+        sys.exit(app(prog_name="gapwatch", standalone_mode=False))
+    except InputError as error:
+        _fail(str(error), 1)
+    except typer.TyperException as error:
+        _fail(error.format_message(), 2)
+    except typer.Abort:
+        _fail("stopped", 130)
+
+
+def _fail(message: str, code: int) -> None:
+    typer.echo(f"gapwatch: {' '.join(message.splitlines())}", err=True)
+    sys.exit(code)

@@ -1,0 +1,49 @@
+"""`gapwatch simulate`: a simulated record."""
+
+from typing import Annotated
+
+import typer
+
+from console.cli.options import OutPath, Scale, SitePath, refuse_overlap
+from engine.errors import InputError
+
+MAX_HOURS = 240
+
+
+def simulate(
+    name: Annotated[
+        str, typer.Argument(metavar="CONDITION", help="DL11 to DL16, DL19 to DL24, or DL25 to DL27 (side by side).")
+    ],
+    out: OutPath,
+    hours: Annotated[float, typer.Option(help="The length, at full scale.")] = 4.0,
+    seed: Annotated[int, typer.Option(min=0, help="The same seed gives the same record.")] = 0,
+    rate: Annotated[float, typer.Option(help="Samples a second at full scale, 1 to 100.")] = 6.25,
+    wave_probe: Annotated[bool, typer.Option("--wave-probe", help="Add wave_m, measured 700 m up-wave.")] = False,
+    site_path: SitePath = None,
+    scale: Scale = 1.0,
+) -> None:
+    """Write a simulated record of one of the 15 basin conditions."""
+    from engine.records.output import output_file
+    from engine.records.provenance import mark_simulated
+    from engine.records.record import MAX_ROWS, RATE_RANGE_HZ, check_scale, froude_scaled
+    from engine.records.tables import write_clean_table
+    from engine.simulation import simulator
+    from engine.simulation.conditions import find_condition
+    from engine.site import load_site
+
+    refuse_overlap(site=site_path, output=out)
+    check_scale(scale)
+    if not RATE_RANGE_HZ[0] <= rate <= RATE_RANGE_HZ[1]:
+        raise InputError(f"--rate must be between 1 and 100 Hz, not {rate:g}")
+    if not 0 < hours <= MAX_HOURS or hours * 3600 * rate > MAX_ROWS:
+        raise InputError(f"--hours must be above 0, at most {MAX_HOURS}, and give at most {MAX_ROWS:,} rows")
+    condition, site = find_condition(name), load_site(site_path)
+    with output_file(out) as file:
+        samples = simulator.simulate(
+            condition, duration_s=hours * 3600, seed=seed, rate_hz=rate, wave_probe=wave_probe, site=site
+        )
+        write_clean_table(file, froude_scaled(samples, 1 / scale))
+    description = f"{condition.name}, seed {seed}, {hours:g} h at {rate:g} Hz; {site.name}, scale 1:{scale:g}"
+    if out.is_file():
+        mark_simulated(out, description)
+    typer.echo(f"Simulated {description}", err=True)

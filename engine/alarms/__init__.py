@@ -1,0 +1,1 @@
+"""Alarm conditions, and what the operator has done about them."""

@@ -1,0 +1,39 @@
+"""What a forecast says about the gap's limit: how likely, when and where."""
+
+import numpy as np
+from scipy.special import ndtr
+
+from engine.forecast.protocol import AHEAD_S, BAND_SIGMAS, STEPS
+from engine.samples import GAP, LEAST_GAP, Array
+from engine.site import Site
+
+# Each field but the time has one value for each step ahead, and is about the whole stretch from now to that step.
+RISK_DTYPE = np.dtype(
+    [
+        ("time", "f8"),
+        ("chance", "f4", STEPS),  # that the gap is past its limit at any moment
+        ("least_m", "f4", STEPS),  # the expected least gap
+        ("when_s", "f4", STEPS),  # after the origin: the first expected breach, or else the moment nearest to one
+        ("fore", "?", STEPS),  # the closer end at that moment
+    ]
+)
+
+
+def assess_risk(site: Site, forecasts: Array, channels: tuple[str, ...]) -> Array:
+    def margin(channel: str) -> Array:
+        """From the limit up to the forecast, in standard deviations: (forecasts, steps)."""
+        column = channels.index(channel)
+        return (forecasts["mean"][..., column] - site.gap.limit_m) * BAND_SIGMAS / forecasts["below"][..., column]
+
+    nearness = margin(GAP).clip(min=0)
+    is_new_low = np.diff(np.minimum.accumulate(nearness, axis=1), axis=1, prepend=np.inf) < 0
+    worst_step = np.maximum.accumulate(np.where(is_new_low, np.arange(STEPS), 0), axis=1)
+    relative_yaw = forecasts["mean"][..., channels.index("relative_yaw_deg")]
+
+    risk = np.empty(len(forecasts), RISK_DTYPE)
+    risk["time"] = forecasts["time"]
+    risk["chance"] = np.maximum.accumulate(ndtr(-margin(LEAST_GAP)), axis=1)
+    risk["least_m"] = np.minimum.accumulate(forecasts["mean"][..., channels.index(LEAST_GAP)], axis=1)
+    risk["when_s"] = AHEAD_S[worst_step]
+    risk["fore"] = site.side * np.take_along_axis(relative_yaw, worst_step, axis=1) < 0
+    return risk

@@ -1,0 +1,1 @@
+"""Checks that stand between a feed and everything that trusts its samples."""

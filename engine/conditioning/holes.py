@@ -1,0 +1,73 @@
+"""Fill short holes once they have closed, and split the samples at long ones."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.samples import Array, Samples
+from engine.state import Stateful
+
+LONGEST_BRIDGE_S = 5.0
+
+
+@dataclass(frozen=True)
+class Stretch:
+    """Rows with no hole. The last is always one that was measured whole."""
+
+    time: Array  # (n,)
+    values: Array  # (n, channels); angles run on through ±180°
+    measured: Array  # (n,) False where a cell was filled in
+    continues: bool  # False when it does not join the stretch before
+
+
+class HoleBridge(Stateful):
+    """A row with an empty cell is held back until a whole row follows, so a filled value never uses the future."""
+
+    STATE = ("_time", "_values", "_turns")
+
+    def __init__(self, channels: tuple[str, ...]) -> None:
+        self._is_yaw = np.array([name.endswith("yaw_deg") for name in channels])
+        self._time, self._values = np.empty(0), np.empty((0, len(channels)))  # from the last whole row on
+        self._turns = np.zeros(self._is_yaw.sum())
+
+    def push(self, samples: Samples, jumps: Array) -> Iterator[Stretch]:
+        """`jumps` marks the rows that nothing earlier may be joined to."""
+        for part, rows in enumerate(np.split(np.arange(len(samples)), np.flatnonzero(jumps))):
+            if part:
+                self._hold(slice(0))
+            yield from self._bridge(samples[rows])
+
+    def _hold(self, rows: slice | Array) -> None:
+        self._time, self._values = self._time[rows], self._values[rows]
+
+    def _bridge(self, samples: Samples) -> Iterator[Stretch]:
+        held = len(self._time)
+        time = self._time = np.concatenate([self._time, samples.time])
+        values = self._values = np.concatenate([self._values, samples.values])
+        is_whole = np.isfinite(values).all(axis=1)
+        whole = np.flatnonzero(is_whole)
+        if not len(whole):
+            self._hold(slice(0))
+            return
+        for run in np.split(whole, np.flatnonzero(np.diff(time[whole]) > LONGEST_BRIDGE_S) + 1):
+            continues = bool(held and run[0] == 0)
+            rows, new = slice(run[0], run[-1] + 1), slice(int(continues), None)
+            if not continues:
+                self._turns[:] = 0
+            filled = self._fill(time[rows], values[rows].copy())
+            if len(filled) > continues:
+                yield Stretch(time[rows][new], filled[new], is_whole[rows][new], continues)
+        self._hold((time >= time[whole[-1]]) & (time <= time[whole[-1]] + LONGEST_BRIDGE_S))
+
+    def _fill(self, time: Array, values: Array) -> Array:
+        for yaw, column in enumerate(np.flatnonzero(self._is_yaw)):
+            known = np.isfinite(values[:, column])
+            angle = values[known, column]
+            turns = self._turns[yaw] - np.cumsum(np.round(np.diff(angle, prepend=angle[0]) / 360))
+            values[known, column], self._turns[yaw] = angle + 360 * turns, turns[-1]
+        missing = np.isnan(values)
+        for column in np.flatnonzero(missing.any(axis=0)):
+            holes = missing[:, column]
+            values[holes, column] = np.interp(time[holes], time[~holes], values[~holes, column])
+        return values

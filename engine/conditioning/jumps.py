@@ -1,0 +1,73 @@
+"""Set aside samples that no ship could have produced, until the next ones confirm them."""
+
+from typing import Self
+
+import numpy as np
+
+from engine.samples import CORNERS, WAVE, Array, wrap_degrees
+from engine.site.schema import Plausible
+from engine.state import Stateful
+
+CONFIRMATIONS = 2  # samples that must agree with a jump before it is believed
+
+
+class JumpGuard(Stateful):
+    """Each column may move `rate` × elapsed time + `jitter` from its last believed value, and stay within `bound`."""
+
+    STATE = ("_last_time", "_last_value", "_suspect_time", "_suspect_value", "_suspects")
+
+    def __init__(self, rate: Array, jitter: Array, bound: Array, is_angle: Array) -> None:
+        self._rate, self._jitter, self._bound, self._is_angle = rate, jitter, bound, is_angle
+        self._last_time, self._last_value = np.full(len(rate), np.nan), np.full(len(rate), np.nan)
+        self._suspect_time, self._suspect_value = np.full(len(rate), np.nan), np.full(len(rate), np.nan)
+        self._suspects = np.zeros(len(rate), int)
+
+    @classmethod
+    def for_channels(cls, channels: tuple[str, ...], limits: Plausible) -> Self:
+        def allowance(name: str) -> tuple[float, float, float]:
+            if name in CORNERS:
+                return limits.gap_rate_mps, limits.gap_jitter_m, np.inf
+            if name.endswith("_deg"):
+                return limits.angle_rate_degps, limits.angle_jitter_deg, 1e6 if "yaw" in name else 90.0
+            is_height = "heave" in name or name == WAVE
+            return limits.position_rate_mps, limits.position_jitter_m, limits.height_m if is_height else 1e8
+
+        rate, jitter, bound = np.array([allowance(name) for name in channels]).T
+        return cls(rate, jitter, bound, np.array([name.endswith("_deg") for name in channels]))
+
+    def check(self, time: Array, values: Array) -> tuple[Array, Array]:
+        """The values with suspects blanked, and where a jump was confirmed; both (n, columns)."""
+        values = np.where(np.abs(values) <= self._bound, values, np.nan)
+        confirmed = np.zeros(values.shape, bool)
+        for column in range(values.shape[1]):
+            rows = np.flatnonzero(np.isfinite(values[:, column]))
+            if not len(rows):
+                continue
+            times, series = time[rows], values[rows, column]
+            elapsed = times - np.concatenate([self._last_time[column : column + 1], times[:-1]])
+            moved = series - np.concatenate([self._last_value[column : column + 1], series[:-1]])
+            if self._suspects[column] or self._too_far(column, elapsed, moved).any():
+                for row in rows:
+                    believed, confirmed[row, column] = self._judge(column, time[row], values[row, column])
+                    if not believed:
+                        values[row, column] = np.nan
+            else:
+                self._last_time[column], self._last_value[column] = times[-1], series[-1]
+        return values, confirmed
+
+    def _too_far(self, column: int, elapsed: Array, moved: Array) -> Array:
+        """False where there is nothing to compare with, so that the first sample is believed."""
+        distance = np.abs(wrap_degrees(moved) if self._is_angle[column] else moved)
+        return distance > self._rate[column] * elapsed + self._jitter[column]
+
+    def _judge(self, column: int, time: float, value: float) -> tuple[bool, bool]:
+        """Whether one sample is believed, and whether it confirms a jump."""
+        jumped = bool(self._too_far(column, time - self._last_time[column], value - self._last_value[column]))
+        if jumped:
+            differs = self._too_far(column, time - self._suspect_time[column], value - self._suspect_value[column])
+            self._suspects[column] = 1 if differs else self._suspects[column] + 1
+            self._suspect_time[column], self._suspect_value[column] = time, value
+            if self._suspects[column] <= CONFIRMATIONS:
+                return False, False
+        self._suspects[column], self._last_time[column], self._last_value[column] = 0, time, value
+        return True, jumped

@@ -1,0 +1,1 @@
+"""Sources of samples. All yield the same `Samples`."""

@@ -1,0 +1,1 @@
+"""Forecasters, the parts that they share, and band calibration."""

@@ -1,0 +1,53 @@
+"""Weigh several forecasts of the same thing by their recent errors."""
+
+import numpy as np
+
+from engine.forecast.protocol import STEPS
+from engine.forecast.recent import RecentMean, over_neighbours, smooth
+from engine.samples import Array
+from engine.state import Stateful
+
+MEMORY = 1500  # forecasts
+YOUTH = 0.4
+_NEIGHBOURS = over_neighbours(0.2)
+
+
+class Blend(Stateful):
+    """For each step and signal, the mix with the least recent squared error; no weight is negative, and they sum to 1.
+
+    Forecasts are (rows, steps, signals, experts).
+    """
+
+    STATE = ("_products", "weights")
+
+    def __init__(self, signals: int, experts: int) -> None:
+        self._products = RecentMean((signals, experts, experts), MEMORY, YOUTH)
+        self.weights = np.full((STEPS, signals, experts), 1 / experts)
+
+    def mix(self, forecasts: Array) -> Array:
+        return np.einsum("rsce,sce->rsc", forecasts, self.weights)
+
+    def learn(self, forecasts: Array, truth: Array, due: Array) -> None:
+        errors = ((forecasts - truth[..., None]) * due[:, :, None, None]).transpose(1, 2, 0, 3)
+        self._products.add_total(errors.swapaxes(-1, -2) @ errors, due.sum(axis=0))
+        products = self._products.value
+        least = np.einsum("...ii->...i", products).min(axis=-1)[..., None, None]
+        # Little evidence pulls the weights towards inverse variance, which needs none about correlation.
+        doubt = 0.002 + 3.0 * np.sqrt(np.arange(1, STEPS + 1)) / np.maximum(self._products.seen.ravel(), 1)
+        pooled = smooth(_NEIGHBOURS, products / (least + 1e-12))
+        identity = np.eye(pooled.shape[-1])
+        self.weights = _least_error_weights(pooled * (1 + doubt[:, None, None, None] * identity) + 1e-6 * identity)
+
+
+def _least_error_weights(products: Array) -> Array:
+    """Minimise w·P·w with Σw = 1; experts that would need a negative weight drop out in turn."""
+    experts = products.shape[-1]
+    taking_part = np.ones(products.shape[:-1])
+    for _ in range(experts - 1):
+        reduced = products * taking_part[..., None] * taking_part[..., None, :]
+        weights = np.linalg.solve(reduced + np.eye(experts) * (1 - taking_part[..., None]), taking_part[..., None])[
+            ..., 0
+        ]
+        taking_part = taking_part * ((weights >= 0) | (weights > weights.min(axis=-1, keepdims=True)))
+    weights = weights.clip(min=0)
+    return weights / weights.sum(axis=-1, keepdims=True)

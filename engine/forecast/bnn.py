@@ -1,0 +1,53 @@
+"""A trained Bayesian network, evaluated in numpy. `bnn_training` fits it."""
+
+import numpy as np
+
+from engine.samples import Array
+from engine.state import Arrays
+
+DRAWS = 100
+INPUT_CLIP = 6.0  # standard deviations: beyond what it has seen, the network does not extrapolate
+LOG_NOISE_RANGE = (-3.0, 2.0)
+
+
+class BayesianNetwork:
+    """Every weight is a Gaussian. The last layer gives a mean and a log noise for each output."""
+
+    def __init__(self, posterior: Arrays) -> None:
+        self._posterior = posterior
+        random = np.random.default_rng(0)
+        self._layers = []  # (draws, inputs + 1, outputs); the last row is the bias
+        for layer in range(int(posterior["layers"])):
+            mean, sigma = posterior[f"mean{layer}"], posterior[f"sigma{layer}"]
+            noise = random.standard_normal((DRAWS // 2, *mean.shape))
+            self._layers.append(mean + sigma * np.concatenate([noise, -noise]).astype(float))
+
+    def predict(self, inputs: Array) -> tuple[Array, Array]:
+        """(rows, inputs) → the mean of the draws, and their deviation with the noise included, each (rows, outputs)."""
+        posterior = self._posterior
+        values = standardise(inputs, posterior["x_mean"], posterior["x_scale"])
+        for layer, weights in enumerate(self._layers):
+            values = (np.tanh(values) if layer else values) @ weights[:, :-1] + weights[:, -1:]
+        means, log_noises = np.split(values, 2, axis=-1)
+        variance = means.var(axis=0) + np.exp(2 * log_noises.mean(axis=0).clip(*LOG_NOISE_RANGE))
+        return means.mean(axis=0) * posterior["y_scale"], np.sqrt(variance) * posterior["y_scale"]
+
+
+def standardise(inputs: Array, mean: Array, scale: Array) -> Array:
+    return np.clip((inputs - mean) / scale, -INPUT_CLIP, INPUT_CLIP)
+
+
+def fit_network(
+    inputs: Array, targets: Array, start: Arrays, hidden: tuple[int, ...], steps: int, evidence: float
+) -> Arrays:
+    """The training process's job; only that process imports torch."""
+    from engine.forecast.bnn_training import train
+
+    return train(inputs, targets, start, hidden, steps, evidence)
+
+
+def load_torch() -> Arrays:
+    """A job that gets the slow import done before the first fit is wanted."""
+    import engine.forecast.bnn_training  # noqa: F401
+
+    return {}

@@ -1,0 +1,61 @@
+"""What every forecaster takes and gives."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+
+from engine.samples import Array, Samples
+from engine.state import Arrays
+
+STEP_S = 1.6
+STEPS = 50
+AHEAD_S = STEP_S * np.arange(1, STEPS + 1)  # a forecast path's points, from its origin
+HORIZONS_S = (1.6, 8.0, 16.0, 32.0, 80.0)  # the points that are tabled and marked
+BAND_SIGMAS = 1.96  # a Gaussian's 95% band
+
+
+def step_of(horizon_s: float) -> int:
+    return round(horizon_s / STEP_S) - 1
+
+
+def forecast_dtype(channels: int) -> np.dtype[np.void]:
+    """One forecast. An array of these is what a forecaster returns."""
+    path = (STEPS, channels)
+    return np.dtype(
+        [
+            ("time", "f8"),  # of the newest sample used
+            ("mean", "f8", path),
+            ("below", "f4", path),  # from the mean down to the 95% band's lower edge
+            ("above", "f4", path),
+            ("skill", "f2", path),  # recent: 1 is perfect, 0 no better than the channel's mean
+        ]
+    )
+
+
+@dataclass(frozen=True)
+class ModelStatus:
+    """What the operator is told about a forecaster."""
+
+    learning: bool = True  # it has given no forecast yet
+    expected_s: float = float("inf")  # about when forecasts start, or start again after a hole
+    network: str = "waiting"  # waiting, trial, helping, or failed
+    stopped: bool = False  # the whole model has failed
+    fault: str = ""  # why a part, or the whole, has failed
+
+
+class Forecaster(Protocol):
+    """Called from one thread. The same samples give the same forecasts, however they are split into calls."""
+
+    channels: tuple[str, ...]  # of its forecasts
+
+    def observe(self, samples: Samples, jumps: Array) -> tuple[Array, list[tuple[float, ModelStatus]]]:
+        """The forecasts made at these samples, and each change of status with its time.
+
+        `jumps` marks the samples that follow a step in the data.
+        """
+
+    def state(self) -> Arrays: ...
+
+    def restore(self, state: Mapping[str, Array]) -> None: ...

@@ -1,0 +1,48 @@
+"""Running averages over the forecasts whose time has come."""
+
+import numpy as np
+
+from engine.forecast.protocol import STEPS
+from engine.samples import Array
+from engine.state import Stateful
+
+
+class RecentMean(Stateful):
+    """An exponentially forgetting mean for each step ahead: (steps, ...).
+
+    While it is young it remembers only `youth` of what it has seen, so that a learner's first errors fade quickly.
+    """
+
+    STATE = ("seen", "_weight", "_total")
+
+    def __init__(self, shape: tuple[int, ...], memory: float, youth: float = 1.0) -> None:
+        self._memory, self._youth = memory, youth  # in forecasts; a share
+        self.seen = np.zeros((STEPS,) + (1,) * len(shape))
+        self._weight = np.zeros_like(self.seen)
+        self._total = np.zeros((STEPS, *shape))
+
+    def add_total(self, total: Array, count: Array) -> None:
+        """Add the sum of `count` (steps,) new values."""
+        count = count.reshape(self.seen.shape)
+        self.seen = self.seen + count
+        keep = np.exp(-count / np.clip(self._youth * self.seen, 1.0, self._memory))
+        self._weight, self._total = keep * self._weight + count, keep * self._total + total
+
+    def add(self, values: Array, due: Array) -> None:
+        """Add `values` (forecasts, steps, ...) where `due` (forecasts, steps) holds."""
+        self.add_total(np.einsum("fs,fs...->s...", due.astype(float), values), due.sum(axis=0))
+
+    @property
+    def value(self) -> Array:
+        return self._total / np.maximum(self._weight, 1e-9)
+
+
+def over_neighbours(width: float) -> Array:
+    """A (steps, steps) matrix that averages each step with those within about `width` of it, in ratio."""
+    position = np.log(np.arange(1, STEPS + 1))
+    kernel = np.exp(-0.5 * ((position[:, None] - position) / width) ** 2)
+    return kernel / kernel.sum(axis=1, keepdims=True)
+
+
+def smooth(kernel: Array, by_step: Array) -> Array:
+    return (kernel @ by_step.reshape(STEPS, -1)).reshape(by_step.shape)

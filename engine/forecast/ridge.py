@@ -1,0 +1,113 @@
+"""Direct ridge regression from running sums, each output with the penalty that has lately served it best."""
+
+import numpy as np
+
+from engine.forecast.protocol import STEPS
+from engine.forecast.recent import over_neighbours, smooth
+from engine.forecast.workers import Deferred, Workers
+from engine.samples import Array
+from engine.state import Arrays, Stateful
+
+MEMORY_S = 7200.0
+REFIT_S = 300.0
+PENALTIES = 10.0 ** np.arange(-2.0, 4.6, 0.8)  # on the sums of standardised features
+FIRST_PENALTY = 4  # its index, until there are errors to choose by
+PENALTY_MEMORY = 0.85  # of those errors, per refit
+_NEIGHBOURS = over_neighbours(0.2)
+
+
+class OnlineRidge(Stateful):
+    """Several regressions side by side: features (rows, groups, features) → (rows, steps, groups × outputs)."""
+
+    STATE = ("_fit", "_next", "_waiting", "_asked_s", "_rows")
+
+    def __init__(self, prior_scale: Array, workers: Workers) -> None:
+        """`prior_scale` (features,) is how large each standardised feature's weight is expected to be."""
+        self._prior_scale, self._workers = prior_scale, workers
+        self._fit: Arrays = {}
+        self._next = Deferred()
+        self._waiting: Arrays = {}  # examples that are not in the sums yet
+        self._asked_s = -np.inf
+        self._rows = 0
+
+    @property
+    def ready(self) -> bool:
+        return bool(self._fit)
+
+    def predict(self, features: Array) -> Array:
+        by_group = (features.transpose(1, 0, 2) - self._fit["x_mean"]) @ self._fit["weights"] + self._fit["y_mean"]
+        groups, rows, _ = by_group.shape
+        return by_group.reshape(groups, rows, STEPS, -1).transpose(1, 2, 0, 3).reshape(rows, STEPS, -1)
+
+    def learn(self, now_s: float, origins: Array, features: Array, targets: Array) -> None:
+        """Take finished examples. A refit asked for in one call takes effect in the next."""
+        self._fit = self._next.collect(now_s) or self._fit
+        if self._next.fault:
+            raise RuntimeError(self._next.fault)
+        if len(origins):
+            rows, groups, _ = features.shape
+            by_group = targets.reshape(rows, STEPS, groups, -1).transpose(0, 2, 1, 3).reshape(rows, groups, -1)
+            new = {"origins": origins, "x": features, "y": by_group}
+            self._waiting = {k: np.concatenate([self._waiting[k], v]) if self._waiting else v for k, v in new.items()}
+            self._rows += rows
+        interval = min(REFIT_S, 30.0 + 0.5 * self._rows)  # sooner while every example counts
+        if self._waiting and now_s >= self._asked_s + interval:
+            job = self._workers.in_thread(refit, self._fit, self._waiting, self._prior_scale, now_s)
+            self._next.start(job, now_s)
+            self._waiting, self._asked_s = {}, now_s
+
+
+def refit(old: Arrays, examples: Arrays, prior_scale: Array, now_s: float) -> Arrays:
+    """Add examples to the sums, and solve for every output at its own penalty."""
+    x, y = examples["x"].transpose(1, 0, 2), examples["y"].transpose(1, 0, 2)  # (groups, rows, ...)
+    fit = _add_to_sums(old, x, y, keep=np.exp(-np.ptp(examples["origins"]).clip(max=REFIT_S) / MEMORY_S))
+    fit["made_s"] = np.array(now_s)
+
+    fit["errors"] = np.zeros((len(PENALTIES), y.shape[0], y.shape[2]))
+    if old:
+        unseen = examples["origins"] >= old["made_s"]  # earlier ones share targets with the old fit's examples
+        fit["errors"] = PENALTY_MEMORY * old["errors"] + _errors_by_penalty(old, x[:, unseen], y[:, unseen])
+
+    spread = np.sqrt(np.einsum("gii->gi", fit["xx"]) / fit["count"])
+    scale = np.where(spread > 1e-6, prior_scale / np.maximum(spread, 1e-6), 0.0)  # a constant feature is left out
+    eigenvalues, vectors = np.linalg.eigh(fit["xx"] * scale[:, :, None] * scale[:, None, :])
+    fit["eigenvalues"], fit["basis"] = eigenvalues.clip(min=0), vectors * scale[:, :, None]
+    fit["projected"] = fit["basis"].transpose(0, 2, 1) @ fit["xy"]
+    shrunk = fit["projected"] / (fit["eigenvalues"][:, :, None] + _best_penalties(fit["errors"])[:, None, :])
+    fit["weights"] = fit["basis"] @ shrunk
+    return fit
+
+
+def _add_to_sums(old: Arrays, x: Array, y: Array, keep: float) -> Arrays:
+    """Means and centred sums of products, merged so that a large offset costs no precision."""
+    rows = x.shape[1]
+    x_mean, y_mean = x.mean(axis=1, keepdims=True), y.mean(axis=1, keepdims=True)
+    x, y = x - x_mean, y - y_mean
+    count = rows + (keep * old["count"] if old else 0.0)
+    if old:
+        x_shift, y_shift = old["x_mean"] - x_mean, old["y_mean"] - y_mean
+        share = 1 - rows / count
+        weight = np.sqrt(rows * share)  # the shift between the two means acts as one more row
+        x, y = np.concatenate([x, weight * x_shift], axis=1), np.concatenate([y, weight * y_shift], axis=1)
+        x_mean, y_mean = x_mean + share * x_shift, y_mean + share * y_shift
+    xx, xy = x.transpose(0, 2, 1) @ x, x.transpose(0, 2, 1) @ y
+    if old:
+        xx, xy = xx + keep * old["xx"], xy + keep * old["xy"]
+    return {"count": np.array(count), "x_mean": x_mean, "y_mean": y_mean, "xx": xx, "xy": xy}
+
+
+def _errors_by_penalty(fit: Arrays, x: Array, y: Array) -> Array:
+    """Summed squared error of every output under every penalty: (penalties, groups, outputs)."""
+    rotated, y = (x - fit["x_mean"]) @ fit["basis"], y - fit["y_mean"]
+    forecasts = (rotated / (fit["eigenvalues"][:, None, :] + penalty) @ fit["projected"] for penalty in PENALTIES)
+    return np.array([np.square(forecast - y).sum(axis=1) for forecast in forecasts])
+
+
+def _best_penalties(errors: Array) -> Array:
+    """(groups, outputs). Neighbouring steps pool their evidence, and near ties share, so that paths stay smooth."""
+    penalties, groups, _ = errors.shape
+    by_step = np.log(errors + 1e-12).reshape(penalties, groups, STEPS, -1).transpose(2, 0, 1, 3)
+    loss = smooth(_NEIGHBOURS, by_step) + 1e-4 * np.square(np.arange(penalties) - FIRST_PENALTY)[:, None, None]
+    weights = np.exp(-(loss - loss.min(axis=1, keepdims=True)) / 0.005)
+    log_penalty = np.einsum("spgo,p->gso", weights / weights.sum(axis=1, keepdims=True), np.log(PENALTIES))
+    return np.exp(log_penalty).reshape(groups, -1)

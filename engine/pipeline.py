@@ -1,0 +1,101 @@
+"""Samples and clock ticks in, results out: synchronous and deterministic."""
+
+import logging
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from engine.alarms.catalogue import Change
+from engine.alarms.conditions import ForecastAlarms, MeasuredAlarms
+from engine.alarms.risk import RISK_DTYPE, assess_risk
+from engine.clearance.gap import corner_gaps
+from engine.clearance.relative import relative_pose
+from engine.conditioning.jumps import JumpGuard
+from engine.forecast.protocol import Forecaster, ModelStatus, forecast_dtype
+from engine.samples import CORNERS, GAP, RELATIVE, Array, Samples, has_gap, has_two_vessels, motion_channels
+from engine.site import Site
+from engine.state import Stateful
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Results:
+    now_s: float  # everything up to this moment has been seen
+    samples: Samples  # checked, with the derived channels
+    forecasts: Array  # of `forecast_dtype`
+    risk: Array  # of `RISK_DTYPE`, one for each forecast of a pair
+    changes: list[Change]
+    statuses: list[tuple[float, ModelStatus]]
+
+
+class Pipeline(Stateful):
+    """Conditioning → clearance → forecast → alarms. Call it from one thread."""
+
+    STATE = ("_channel_guard", "_gap_guard", "_measured_alarms", "_forecast_alarms", "forecaster")
+
+    def __init__(self, site: Site, channels: tuple[str, ...], forecaster: Forecaster) -> None:
+        self._site, self._inputs, self._has_gap = site, channels, has_gap(channels)
+        self.channels = channels + (*RELATIVE, *CORNERS, GAP) * self._has_gap
+        self.forecaster = forecaster
+        self.status = ModelStatus()
+        self._channel_guard = JumpGuard.for_channels(channels, site.plausible)
+        self._gap_guard = JumpGuard.for_channels(CORNERS, site.plausible)
+        self._measured_alarms, self._forecast_alarms = MeasuredAlarms(site), ForecastAlarms(site)
+
+    def push(self, samples: Samples) -> Results:
+        return self._advance(samples, float(samples.time[-1]))
+
+    def tick(self, now_s: float) -> Results:
+        """Time has passed with no sample."""
+        return self._advance(Samples(self._inputs, np.empty(0), np.empty((0, len(self._inputs)))), now_s)
+
+    def _advance(self, raw: Samples, now_s: float) -> Results:
+        samples, jumps = self._condition(raw)
+        valid = np.isfinite(samples.select(motion_channels(self._inputs)).values).all(axis=1)
+        if has_two_vessels(self._inputs) and not self._has_gap:
+            valid[:] = False  # a channel that the gap needs never comes
+        changes = self._measured_alarms.watch_data(samples.time[valid], now_s)
+        if self._has_gap:
+            changes += self._measured_alarms.watch_gap(samples.time, samples.column(GAP))
+
+        forecasts, statuses = self._forecast(samples, jumps)
+        risk = np.empty(0, RISK_DTYPE)
+        if self._has_gap and len(forecasts):
+            risk = assess_risk(self._site, forecasts, self.forecaster.channels)
+            changes += self._forecast_alarms.watch_risk(risk)
+        return Results(now_s, samples, forecasts, risk, sorted(changes, key=lambda change: change.time), statuses)
+
+    def _condition(self, raw: Samples) -> tuple[Samples, Array]:
+        """The believed samples with their derived channels, and which rows confirm a jump in a motion."""
+        values, jumped = self._channel_guard.check(raw.time, raw.values)
+        motions = len(motion_channels(self._inputs))
+        jumps = jumped[:, :motions].any(axis=1)
+        if self._has_gap:
+            # From the unchecked poses, so that a jump waits once for its confirmation, not once in each guard.
+            corners, jumped = self._gap_guard.check(raw.time, corner_gaps(self._site, raw.values[:, :motions]))
+            jumps |= jumped.any(axis=1)
+            whole = np.isfinite(values[:, :motions]).all(axis=1)
+            values[whole & np.isnan(corners).any(axis=1), :motions] = np.nan  # some channel is wrong; which is unknown
+            corners[~whole | np.isnan(corners).any(axis=1)] = np.nan
+            relative = relative_pose(self._site, values[:, :6], values[:, 6:12])
+            values = np.c_[values, relative, corners, corners.min(axis=1)]
+        return Samples(self.channels, raw.time, values), jumps
+
+    def _forecast(self, samples: Samples, jumps: Array) -> tuple[Array, list[tuple[float, ModelStatus]]]:
+        """A model that fails is stopped and reported; the measured alarms go on."""
+        forecasts, reports = np.empty(0, forecast_dtype(len(self.forecaster.channels))), []
+        if len(samples) and not self.status.stopped:
+            try:
+                forecasts, reports = self.forecaster.observe(samples, jumps)
+            except Exception as error:
+                log.debug("The forecaster failed", exc_info=True)
+                reports = [
+                    (samples.time[0], replace(self.status, stopped=True, fault=f"{type(error).__name__}: {error}"))
+                ]
+        statuses = []
+        for time, status in reports:
+            if status != self.status:
+                statuses.append((time, status))
+                self.status = status
+        return forecasts, statuses

@@ -1,0 +1,1 @@
+"""Files to clean tables, and results to files."""

@@ -1,0 +1,57 @@
+"""A record: one file's samples at full scale, and what is known about them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.errors import InputError
+from engine.samples import PAIR, Samples, has_two_vessels
+
+RATE_RANGE_HZ = (1.0, 100.0)
+MAX_SCALE = 1000.0
+MAX_ROWS = 20_000_000
+
+
+@dataclass(frozen=True)
+class Record:
+    name: str
+    samples: Samples
+    scale: float = 1.0  # the file was a 1:N model test
+    simulated: bool = False
+    wind_mps: float | None = None
+    unused: tuple[str, ...] = ()  # columns that are not channels, or are wholly empty
+
+    @property
+    def duration_s(self) -> float:
+        return float(self.samples.time[-1])
+
+    def notes(self) -> list[str]:
+        """What the user should know of how the file was taken."""
+        channels = self.samples.channels
+        absent = [name for name in PAIR if name not in channels] if has_two_vessels(channels) else []
+        notes = [f"the gap is unknown without {', '.join(absent)}"] if absent else []
+        return notes + ([f"columns not used: {', '.join(self.unused)[:200]}"] if self.unused else [])
+
+    def period_s(self) -> float:
+        """The sample period, from the opening samples alone, so that cutting the record cannot change it."""
+        if len(self.samples) < 2:
+            raise InputError(f"{self.name}: a single row is too few to watch")
+        period = float(np.median(np.diff(self.samples.time[:100])))
+        slowest, fastest = RATE_RANGE_HZ
+        if not 0.95 * slowest <= 1 / period <= 1.05 * fastest:
+            raise InputError(
+                f"{self.name}: its sample rate is {1 / period:.3g} Hz at full scale, and must be "
+                f"{slowest:g} to {fastest:g} Hz; check the scale, and that time_s is in seconds"
+            )
+        return period
+
+
+def check_scale(scale: float) -> None:
+    if not 1 <= scale <= MAX_SCALE:
+        raise InputError(f"the scale must be between 1 and {MAX_SCALE:g} (64 for a 1:64 model), not {scale:g}")
+
+
+def froude_scaled(samples: Samples, factor: float) -> Samples:
+    """Lengths × factor, times × √factor, angles as they are."""
+    is_length = np.array([name.endswith("_m") for name in samples.channels])
+    return Samples(samples.channels, samples.time * factor**0.5, samples.values * np.where(is_length, factor, 1.0))
