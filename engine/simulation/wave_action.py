@@ -66,7 +66,7 @@ class WaveAction:
         motion = _analytic_window(np.einsum("tf,tfd->df", waves, self._response[degree])).real
         self.motion[window] += (_FADE * motion).T
 
-        # Newman's approximation: two components drive a force at their difference frequency, along their mean direction.
+        # Newman's approximation: each two waves push at their difference frequency, along their mean direction.
         stations = np.outer(DRIFT_STATIONS * self._vessel.length_m, np.cos(bearings))[..., None]
         reflected = _analytic_window(waves * self._reflection[degree] * np.exp(1j * stations * _WAVENUMBER))
         beats = (reflected * reflected.sum(axis=1, keepdims=True).conj()).real  # (stations, trains, steps)
