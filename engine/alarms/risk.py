@@ -23,7 +23,7 @@ def assess_risk(site: Site, forecasts: Array, channels: tuple[str, ...]) -> Arra
     def margin(channel: str) -> Array:
         """From the limit up to the forecast, in standard deviations: (forecasts, steps)."""
         column = channels.index(channel)
-        return (forecasts["mean"][..., column] - site.gap.limit_m) * BAND_SIGMAS / forecasts["below"][..., column]
+        return (forecasts["mean"][..., column] - site.gap.limit_m) * BAND_SIGMAS / forecasts["half_width"][..., column]
 
     nearness = margin(GAP).clip(min=0)
     is_new_low = np.diff(np.minimum.accumulate(nearness, axis=1), axis=1, prepend=np.inf) < 0

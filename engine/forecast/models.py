@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from engine.errors import InputError
-from engine.forecast.hybrid import Hybrid
+from engine.forecast.hybrid.forecaster import Hybrid
 from engine.forecast.protocol import Forecaster
 from engine.forecast.workers import Workers
 from engine.site import Site

@@ -27,8 +27,7 @@ def forecast_dtype(channels: int) -> np.dtype[np.void]:
         [
             ("time", "f8"),  # of the newest sample used
             ("mean", "f8", path),
-            ("below", "f4", path),  # from the mean down to the 95% band's lower edge
-            ("above", "f4", path),
+            ("half_width", "f4", path),  # of the 95% band
             ("skill", "f2", path),  # recent: 1 is perfect, 0 no better than the channel's mean
         ]
     )
@@ -40,7 +39,7 @@ class ModelStatus:
 
     learning: bool = True  # it has given no forecast yet
     expected_s: float = float("inf")  # about when forecasts start, or start again after a hole
-    network: str = "waiting"  # waiting, trial, helping, or failed
+    network: str = ""  # a Bayesian network that trains while watching: waiting, trial, helping or failed
     stopped: bool = False  # the whole model has failed
     fault: str = ""  # why a part, or the whole, has failed
 

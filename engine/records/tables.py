@@ -29,8 +29,8 @@ class ForecastTable:
         file.write("time_s,horizon_s,channel,mean,lower,upper\n")
 
     def write(self, forecasts: Array) -> None:
-        mean, below, above = (forecasts[field][:, *self._cells] for field in ("mean", "below", "above"))
-        for time, figures in zip(forecasts["time"], np.stack([mean, mean - below, mean + above], axis=-1), strict=True):
+        mean, half = (forecasts[field][:, *self._cells] for field in ("mean", "half_width"))
+        for time, figures in zip(forecasts["time"], np.stack([mean, mean - half, mean + half], axis=-1), strict=True):
             self._file.write(self._rows.replace("@", _seconds(time)) % tuple(figures.ravel().tolist()))
 
 

@@ -3,10 +3,10 @@
 import numpy as np
 
 from engine.clearance.relative import heading
-from engine.forecast.blend import Blend
+from engine.forecast.hybrid.blend import Blend
 from engine.forecast.frames import BodyFrame
 from engine.forecast.protocol import STEPS
-from engine.forecast.ridge import OnlineRidge
+from engine.forecast.hybrid.ridge import OnlineRidge
 from engine.forecast.workers import Workers
 from engine.samples import Array
 from engine.state import Arrays, Stateful

@@ -1,0 +1,74 @@
+"""`hybrid`: a linear forecast, and a Bayesian network on what that leaves."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from engine.forecast.frames import BodyFrame, PairFrame
+from engine.forecast.hybrid.correction import Correction
+from engine.forecast.hybrid.linear import MOTION_EDGES_S, WAVE_EDGES_S, LinearForecast
+from engine.forecast.online import OnlineForecaster
+from engine.forecast.protocol import ModelStatus
+from engine.forecast.workers import Workers
+from engine.samples import WAVE, Array, Samples, has_gap, motion_channels
+from engine.site import Site
+from engine.state import Arrays, Stateful
+
+
+class Hybrid(Stateful):
+    """With a wave channel a second learner uses it, and the first stands in whenever the wave is missing."""
+
+    STATE = ("_learners",)
+
+    def __init__(self, site: Site, channels: tuple[str, ...], period_s: float, workers: Workers) -> None:
+        frame = PairFrame(site) if has_gap(channels) else BodyFrame(motion_channels(channels))
+        self.channels = frame.channels
+        self._learners = {"motion": Learner(frame, False, period_s, workers)}
+        if WAVE in channels:
+            self._learners["wave"] = Learner(frame, True, period_s, workers)
+
+    def observe(self, samples: Samples, jumps: Array) -> tuple[Array, list[tuple[float, ModelStatus]]]:
+        forecasts, statuses = self._learners["motion"].observe(samples, jumps)
+        if "wave" in self._learners:
+            better, _ = self._learners["wave"].observe(samples, jumps)
+            _, here, there = np.intersect1d(forecasts["time"], better["time"], return_indices=True)
+            forecasts[here] = better[there]
+        return forecasts, statuses
+
+
+class Learner(OnlineForecaster):
+    STATE = (*OnlineForecaster.STATE, "_linear", "_correction")
+
+    def __init__(self, frame: BodyFrame, with_wave: bool, period_s: float, workers: Workers) -> None:
+        super().__init__(frame, (WAVE_EDGES_S if with_wave else MOTION_EDGES_S)[-1], period_s, with_wave)
+        self._with_wave = with_wave
+        self._linear = LinearForecast(frame, with_wave, workers)
+        self._correction = Correction(len(frame.corrected), workers)
+
+    def _status(self) -> ModelStatus:
+        return replace(super()._status(), network=self._correction.status, fault=self._correction.fault)
+
+    def _paths(self, time: Array, present: Array) -> Arrays:
+        frame = self._frame
+        past = self._track.block_means(time, MOTION_EDGES_S, frame.linear)
+        wave = np.empty((len(time), 0))
+        if self._with_wave:
+            wave = self._track.block_means(time, WAVE_EDGES_S, np.array([-1]))[..., 0]
+        linear, made = self._linear.predict(past, wave)
+        mean = np.zeros((*linear.shape[:2], len(frame.columns)))
+        mean[..., frame.linear] = linear
+        frame.derive_gap(mean, present, self._calibrator.spread)
+
+        made["inputs"], made["uncorrected"] = frame.network_inputs(past, linear), mean[..., frame.corrected]
+        made["shift"], made["log_shape"] = self._correction.propose(made["inputs"])
+        shape = np.ones_like(mean)
+        shift, shape[..., frame.corrected] = self._correction.temper(made["shift"], made["log_shape"])
+        mean[..., frame.corrected] += shift
+        frame.derive_poses(mean)
+        return made | {"mean": mean, "shape": shape}
+
+    def _improve(self, now_s: float, made: Arrays, truth: Array, due: Array) -> None:
+        done, residuals = due[:, -1], truth[..., self._frame.corrected] - made["uncorrected"]
+        self._linear.learn(now_s, made, truth[..., self._frame.linear], due)
+        self._correction.judge(residuals, made["shift"], made["log_shape"], due)
+        self._correction.learn(now_s, made["inputs"][done], residuals[done])
