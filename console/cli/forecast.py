@@ -35,10 +35,10 @@ def forecast(
 
     refuse_overlap(record=record_path, site=site_path, forecast=out, alarm=alarms)
     site, record = load_site(site_path), read_record(record_path, scale)
-    channels, period_s = record.samples.channels, record.period_s()
+    channels = record.samples.channels
     terminal, count, faults = Console(stderr=True), 0, set()
     with ExitStack() as stack:
-        forecaster = make_forecaster(model, site, channels, period_s, stack.enter_context(Workers()))
+        forecaster = make_forecaster(model, site, record, stack.enter_context(Workers()))
         pipeline = Pipeline(site, channels, forecaster)
         forecast_table = ForecastTable(stack.enter_context(output_file(out)), forecaster.channels)
         alarm_table = AlarmTable(stack.enter_context(output_file(alarms))) if alarms else None
@@ -57,7 +57,8 @@ def forecast(
 
     kind = "simulated record" if record.simulated else "record"
     notes = [
-        f"{count:,} forecasts from the {kind} {record.name}, {record.duration_s / 60:,.0f} min; {site.name}, scale 1:{scale:g}"
+        f"{count:,} forecasts from the {kind} {record.name}, {record.duration_s / 60:,.0f} min; "
+        f"{site.name}, scale 1:{scale:g}"
     ]
     notes += [f"note: {note}" for note in record.notes()]
     notes += [
