@@ -7,11 +7,11 @@ import numpy as np
 
 from engine.alarms.catalogue import Change
 from engine.alarms.conditions import ForecastAlarms, MeasuredAlarms
-from engine.alarms.risk import RISK_DTYPE, assess_risk
+from engine.alarms.risk import assess_risk
 from engine.clearance.gap import corner_gaps
 from engine.clearance.relative import relative_pose
 from engine.conditioning.jumps import JumpGuard
-from engine.forecast.protocol import Forecaster, ModelStatus, forecast_dtype
+from engine.forecast.protocol import RISK_DTYPE, Forecaster, ModelStatus, forecast_dtype
 from engine.samples import CORNERS, GAP, RELATIVE, Array, Samples, has_gap, has_two_vessels, motion_channels
 from engine.site import Site
 from engine.state import Stateful

@@ -1,2 +1,30 @@
-def console() -> None: ...
-def replay() -> None: ...
+"""`gapwatch` and `gapwatch replay`: the console."""
+
+import typer
+
+from console.cli.options import RecordPath, Scale, SitePath
+
+
+def console(context: typer.Context) -> None:
+    """Forecast two moored vessels' motions, and warn before the gap between them closes.
+
+    With no command, the console opens on a built-in simulated offloading.
+    """
+    if context.invoked_subcommand is None:
+        from console.app import run_console
+        from engine.site import load_site
+
+        run_console(load_site(), lambda window: window.open_offloading())
+
+
+def replay(record_path: RecordPath, site_path: SitePath = None, scale: Scale = 1.0) -> None:
+    """Open the console on a record: pause, seek, 0.25× to 100×."""
+    from console.app import has_display, run_console
+    from engine.site import load_site
+
+    site = load_site(site_path)
+    if not record_path.is_file() or not has_display():  # no window could show it: name the record's fault first
+        from engine.records.clean_table import read_record
+
+        read_record(record_path, scale).period_s()
+    run_console(site, lambda window: window.open_record(record_path, scale))

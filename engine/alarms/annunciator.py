@@ -1,7 +1,9 @@
 """The alarm states of ISA-18.2: unacknowledged, acknowledged, and returned but unacknowledged."""
 
+import heapq
 import math
 from dataclasses import dataclass
+from enum import Enum, auto
 
 import numpy as np
 
@@ -9,6 +11,12 @@ from engine.alarms.catalogue import ALARMS, Alarm, Change, Priority
 from engine.state import Stateful
 
 _NAMES = list(ALARMS)
+
+
+class Action(Enum):
+    ACKNOWLEDGE = auto()
+    SILENCE = auto()
+    TAKE_OVER = auto()  # after a seek: what has come and gone is not the viewer's to acknowledge
 
 
 @dataclass(frozen=True)
@@ -51,15 +59,11 @@ class Annunciator(Stateful):
         else:  # a lower stage is no news under a higher one
             self._unacknowledged[index] = self._unacknowledged[top]
 
-    def acknowledge(self) -> None:
-        self._unacknowledged[:] = False
-
-    def forget_returned(self) -> None:
-        """For someone who takes over the watch: what has come and gone is not theirs to acknowledge."""
-        self._unacknowledged &= self._active
-
-    def silence(self, now_s: float) -> None:
-        self._silent_until_s = now_s + self._silence_s
+    def act(self, now_s: float, action: Action) -> None:
+        if action is Action.SILENCE:
+            self._silent_until_s = now_s + self._silence_s
+        else:
+            self._unacknowledged &= self._active & (action is Action.TAKE_OVER)
 
     def silent_for(self, now_s: float) -> float:
         return max(0.0, self._silent_until_s - now_s)
@@ -86,3 +90,15 @@ class Annunciator(Stateful):
         """Highest first."""
         stages = (k for k, alarm in enumerate(ALARMS.values()) if alarm.situation == situation)
         return sorted(stages, key=lambda k: -ALARMS[_NAMES[k]].priority)
+
+
+def annunciate(changes: list[Change], actions: list[tuple[float, Action]], silence_s: float) -> Annunciator:
+    """The state after these changes and actions. An action covers the changes at its own moment."""
+    annunciator = Annunciator(silence_s)
+    timed: list[tuple[float, Change | Action]] = [(change.time, change) for change in changes]
+    for time, event in heapq.merge(timed, actions, key=lambda entry: entry[0]):
+        if isinstance(event, Change):
+            annunciator.apply(event)
+        else:
+            annunciator.act(time, event)
+    return annunciator

@@ -3,20 +3,9 @@
 import numpy as np
 from scipy.special import ndtr
 
-from engine.forecast.protocol import AHEAD_S, BAND_SIGMAS, STEPS
+from engine.forecast.protocol import AHEAD_S, BAND_SIGMAS, RISK_DTYPE, STEPS
 from engine.samples import GAP, LEAST_GAP, Array
 from engine.site import Site
-
-# Each field but the time has one value for each step ahead, and is about the whole stretch from now to that step.
-RISK_DTYPE = np.dtype(
-    [
-        ("time", "f8"),
-        ("chance", "f4", STEPS),  # that the gap is past its limit at any moment
-        ("least_m", "f4", STEPS),  # the expected least gap
-        ("when_s", "f4", STEPS),  # after the origin: the first expected breach, or else the moment nearest to one
-        ("fore", "?", STEPS),  # the closer end at that moment
-    ]
-)
 
 
 def assess_risk(site: Site, forecasts: Array, channels: tuple[str, ...]) -> Array:

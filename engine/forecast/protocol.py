@@ -20,17 +20,29 @@ def step_of(horizon_s: float) -> int:
     return round(horizon_s / STEP_S) - 1
 
 
-def forecast_dtype(channels: int) -> np.dtype[np.void]:
+def forecast_dtype(channels: int, mean: str = "f8") -> np.dtype[np.void]:
     """One forecast. An array of these is what a forecaster returns."""
     path = (STEPS, channels)
     return np.dtype(
         [
             ("time", "f8"),  # of the newest sample used
-            ("mean", "f8", path),
+            ("mean", mean, path),
             ("half_width", "f4", path),  # of the 95% band
             ("skill", "f2", path),  # recent: 1 is perfect, 0 no better than the channel's mean
         ]
     )
+
+
+# What a pair's forecast says about the gap's limit. Each step's value is about the whole stretch from now to that step.
+RISK_DTYPE = np.dtype(
+    [
+        ("time", "f8"),
+        ("chance", "f4", STEPS),  # that the gap is past its limit at any moment
+        ("least_m", "f4", STEPS),  # the expected least gap
+        ("when_s", "f4", STEPS),  # after the origin: the first expected breach, or else the moment nearest to one
+        ("fore", "?", STEPS),  # the closer end at that moment
+    ]
+)
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,59 @@
+"""The gap in figures: now, the least to come, and the chance of a breach."""
+
+import math
+
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QProgressBar
+
+from console import wording
+from console.theme import font, palette
+from console.views.widgets import BOLD, Elided, Panel, column, label, row, rule
+from console.watch import Scene
+from engine.samples import GAP
+
+
+class GapReadout(Panel):
+    def __init__(self) -> None:
+        self.gap, self.where = Elided(bold=True), Elided("", 14, "muted")
+        self.least, self.chance = Elided(role="accent", bold=True), Elided(role="accent", bold=True)
+        self._limit, self._least_title, self._chance_title = (Elided("", 13, "muted", right=k == 0) for k in range(3))
+        self._least_where = Elided("", 13, "muted", right=True)
+        self._bar = QProgressBar(textVisible=False)
+        self._gap_style = ""
+        self.gap.setToolTip("The least distance between the hulls' flat sides, from both vessels' full poses")
+        self.least.setToolTip("The expected least gap from now to the chosen horizon")
+        self.chance.setToolTip("The chance that the gap is past its limit at any moment from now to the chosen horizon")
+        super().__init__(
+            column(
+                row(label("Gap now", 13, bold=True), (self._limit, 1)), 1, self.gap, self.where, 2, rule(), 2,
+                self._least_title, row((self.least, 1), (self._least_where, 1)), 2, rule(), 2,
+                self._chance_title, self.chance, self._bar, 1,
+                spacing=2, margins=(14, 10),
+            )
+        )  # fmt: skip
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        size = min(self.width() // 4 - 4, self.height() // 5)
+        self.gap.setFont(font(size, BOLD))
+        for figure in (self.least, self.chance):
+            figure.setFont(font(max(16, size * 9 // 20), BOLD))
+
+    def refresh(self, scene: Scene | None, horizon_s: float) -> None:
+        snapshot = scene.snapshot if scene else None
+        corner = snapshot.nearest_corner if snapshot else None
+        risk = snapshot.risk(horizon_s) if snapshot else None
+        self._limit.setText(f"limit {wording.quantity(snapshot.site.gap.limit_m, GAP)}" if snapshot else "")
+        self.gap.setText(wording.quantity(snapshot.present(GAP) if snapshot else math.nan, GAP))
+        self.where.setText(f"{corner[0]}, at the {corner[1]}" if corner else "unknown")
+        self._least_title.setText(f"Least in the next {horizon_s:g} s")
+        self._chance_title.setText(f"Chance of breach in {horizon_s:g} s")
+        self.least.setText(wording.quantity(risk.least_m if risk else math.nan, GAP))
+        self._least_where.setText(risk.end if risk else "learning" if snapshot and snapshot.status.learning else "")
+        past_limit = snapshot is not None and snapshot.present(GAP) < snapshot.site.gap.limit_m
+        self.chance.setText("breached" if past_limit else wording.chance(risk.chance) if risk else wording.UNKNOWN)
+        self._bar.setValue(100 if past_limit else round(100 * risk.chance) if risk else 0)
+
+        style = f"color: {palette().alarm}" if past_limit else ""
+        if style != self._gap_style:
+            self._gap_style = style
+            self.gap.setStyleSheet(style)

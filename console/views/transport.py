@@ -1,0 +1,77 @@
+"""Pause, seek and speed; and the choice of horizon, span and palette."""
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QMouseEvent
+from PySide6.QtWidgets import QComboBox, QSlider, QStyle, QWidget
+
+from console import wording
+from console.playback import SPEEDS, Playback
+from console.theme import PALETTES
+from console.views.widgets import Segments, button, label, row, rule
+from console.watch import HORIZONS_S, SPANS_S, Choices
+
+if TYPE_CHECKING:
+    from console.window import MainWindow
+
+
+class Timeline(QSlider):
+    """A click or a drag goes straight to that moment."""
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.mouseMoveEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        position = round(event.position().x()) - 7
+        self.setValue(QStyle.sliderValueFromPosition(0, self.maximum(), position, self.width() - 14))
+
+
+class Transport(QWidget):
+    def __init__(self, window: "MainWindow") -> None:
+        super().__init__()
+        self.play = button("Pause", window.toggle_pause, "Pause or play (Space)")
+        self.play.setFixedWidth(76)
+        self.timeline = Timeline(Qt.Orientation.Horizontal, focusPolicy=Qt.FocusPolicy.NoFocus)
+        self.timeline.setToolTip("Seek (Left, Right, Page Up, Page Down, Home, End)")
+        self.timeline.valueChanged.connect(window.seek)
+        self.time = label("", tip="Time in the record, at full scale")
+        self.speed = QComboBox()
+        self.speed.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.speed.setToolTip("Speed (+ and −)")
+        self.speed.addItems([f"{speed:g}×" for speed in SPEEDS])
+        self.speed.activated.connect(lambda index: window.set_speed(SPEEDS[index]))
+        self.horizon = Segments(
+            "Horizon", {h: wording.duration(h) for h in HORIZONS_S}, lambda h: window.choose(horizon_s=h),
+            "How far ahead the figures and the outlines look (1 to 4). The alarms keep their own horizons",
+        )  # fmt: skip
+        self.span = Segments(
+            "Past",
+            {s: wording.duration(s) for s in SPANS_S},
+            lambda s: window.choose(span_s=s),
+            "How much is plotted (T)",
+        )
+        self.colours = Segments(
+            "", {n: n.capitalize() for n in PALETTES}, lambda n: window.choose(palette=n), "Palette (P)"
+        )
+        self.setLayout(
+            row(self.play, self.speed, (self.timeline, 1), self.time, rule(True), self.horizon, rule(True), self.span,
+                rule(True), self.colours, spacing=10)
+        )  # fmt: skip
+
+    def refresh(self, playback: Playback | None, choices: Choices) -> None:
+        self.horizon.show_choice(choices.horizon_s)
+        self.span.show_choice(choices.span_s)
+        self.colours.show_choice(choices.palette)
+        for control in (self.play, self.speed, self.timeline):
+            control.setEnabled(playback is not None)
+        if playback is None:
+            return
+        self.play.setText("Restart" if playback.ended else "Play" if playback.paused else "Pause")
+        if not self.speed.view().isVisible():
+            self.speed.setCurrentIndex(SPEEDS.index(playback.shown_speed))
+        self.time.setText(f"{wording.clock(playback.cursor_s)} / {wording.clock(playback.end_s)}")
+        self.timeline.blockSignals(True)
+        self.timeline.setMaximum(min(int(playback.end_s) + 1, 2**31 - 1))
+        self.timeline.setValue(min(int(playback.cursor_s), self.timeline.maximum()))
+        self.timeline.blockSignals(False)

@@ -1,0 +1,100 @@
+"""Numbers and states as the operator reads them."""
+
+import math
+
+from engine.alarms.annunciator import Alert
+from engine.alarms.catalogue import ALARMS
+from engine.alarms.conditions import CAUTION_HORIZON_S
+from engine.forecast.protocol import ModelStatus
+from engine.samples import GAP
+from engine.snapshot import Snapshot
+
+UNKNOWN = "—"
+
+
+def number(value: float, digits: int = 2) -> str:
+    return UNKNOWN if math.isnan(value) else f"{value:z.{digits}f}".replace("-", "−")
+
+
+def quantity(value: float, channel: str, digits: int = 2) -> str:
+    return UNKNOWN if math.isnan(value) else number(value, digits) + ("°" if channel.endswith("_deg") else " m")
+
+
+def chance(probability: float) -> str:
+    """Never 0% or 100%: a forecast is not that sure."""
+    return "< 1%" if probability < 0.01 else "> 99%" if probability > 0.99 else f"{probability:.0%}"
+
+
+def clock(seconds: float) -> str:
+    minutes, second = divmod(int(seconds), 60)
+    return f"{minutes // 60}:{minutes % 60:02d}:{second:02d}"
+
+
+def duration(seconds: float) -> str:
+    return f"{seconds:g} s" if seconds < 120 else f"{seconds / 60:g} min" if seconds < 3600 else f"{seconds / 3600:g} h"
+
+
+def channel_name(channel: str) -> str:
+    """ "lngc_sway_m" → "carrier sway"."""
+    return " ".join(channel.split("_")[:-1]).replace("flng", "FLNG").replace("lngc", "carrier")
+
+
+def no_forecast(snapshot: Snapshot) -> str:
+    """Why there is none."""
+    status = snapshot.status
+    if status.stopped:
+        return "No forecast: the model has failed"
+    if snapshot.missing:
+        return "No forecast: data lost"
+    wait_s = status.expected_s - snapshot.now_s
+    when = f" in about {clock_or_seconds(wait_s)}" if 0 < wait_s < math.inf else " soon"
+    return f"Learning: first forecast{when}" if status.learning else f"Forecasts resume{when}"
+
+
+def clock_or_seconds(seconds: float) -> str:
+    return f"{5 * math.ceil(seconds / 5)} s" if seconds < 240 else f"{seconds / 60:.0f} min"
+
+
+def alert_headline(alert: Alert, snapshot: Snapshot) -> str:
+    """What, where, and in how many seconds."""
+    title = alert.alarm.title
+    if not alert.active:
+        return f"Cleared: {title[0].lower()}{title[1:]}"
+    if alert.name == "data_lost":
+        return f"{title} for {clock(snapshot.now_s - alert.since_s + snapshot.site.alarms.data_timeout_s)}"
+    gap, corner = snapshot.present(GAP), snapshot.nearest_corner
+    if corner is None:
+        return f"{title} when last measured"
+    if alert.name == "gap_breach":
+        if gap < snapshot.site.gap.limit_m:
+            return f"{title}: {quantity(gap, GAP)} {corner[0]}, at the {corner[1]}"
+        return f"Gap was past its limit; now {quantity(gap, GAP)} {corner[0]}"
+    risk = snapshot.risk(CAUTION_HORIZON_S)
+    if risk is None:
+        return f"{title} when last forecast"
+    if risk.chance < snapshot.site.alarms.caution_chance / 2:
+        return f"{title}: easing, chance now {chance(risk.chance)}"
+    return f"{title} {risk.end} " + (f"in {risk.in_s:.0f} s" if risk.in_s >= 1 else "now")
+
+
+def alert_detail(alert: Alert, snapshot: Snapshot) -> str:
+    """What to do, then what else is known."""
+    parts = [alert.alarm.advice if alert.active else "Acknowledge to remove"]
+    if alert.name == "data_lost" and 0 < len(snapshot.missing) <= 3:
+        parts.append("Missing: " + ", ".join(map(channel_name, snapshot.missing)))
+    if alert.missed:
+        parts.append(f"Meanwhile: {ALARMS[alert.missed].title.lower()}")
+    parts.append(f"Raised at {clock(alert.since_s)}")
+    return "   ·   ".join(parts)
+
+
+def skill_limit(useful_s: float) -> str:
+    if useful_s == math.inf:
+        return ""
+    return f"no skill past {useful_s:.0f} s" if useful_s else "no skill"
+
+
+def model_fault(status: ModelStatus) -> str:
+    if status.stopped:
+        return f"The model has failed ({status.fault}). The measured gap is still watched."
+    return f"The Bayesian network could not be trained ({status.fault}). The watch goes on." if status.fault else ""
