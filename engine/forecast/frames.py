@@ -1,8 +1,10 @@
 """What `hybrid` models for one body and for a pair, and how the forecast channels follow from it."""
 
 import numpy as np
+from scipy.linalg import block_diag
 from scipy.special import erf
 
+from engine.clearance.mooring import Mooring
 from engine.clearance.relative import carrier_pose
 from engine.samples import CARRIER, CORNERS, FLNG, GAP, LEAST_GAP, PAIR, RELATIVE, Array
 from engine.site import Site
@@ -14,6 +16,9 @@ _FUTURE_STEPS = np.array([0, 2, 5, 8, 11, 15, 20, 25, 31, 37, 44])
 
 class BodyFrame:
     """Channels as they come. Index arrays point into `columns`, whose first ones are the forecast `channels`."""
+
+    load_count = 0
+    wave_driven: tuple[int, ...] = ()  # of `linear`: motions whose energy tells of the drift force
 
     def __init__(self, channels: tuple[str, ...]) -> None:
         self.sources = self.channels = self.columns = channels  # read from the samples; forecast; tracked
@@ -34,6 +39,10 @@ class BodyFrame:
 
     def to_columns(self, sources: Array) -> Array:
         return sources
+
+    def loads(self, signals: Array) -> Array:
+        """What the mooring does at these values of `linear`: (..., load_count)."""
+        return signals[..., :0]
 
     def derive_gap(self, paths: Array, present: Array, spread: Array) -> None:
         """Fill in the gap's columns of `paths` (rows, steps, columns) from the linear ones."""
@@ -56,10 +65,16 @@ class PairFrame(BodyFrame):
     mean − |skew| − |tilt|, whose expected value is known in closed form.
     """
 
+    wave_driven = (2, 4, 6, 7, 8)
     _CORNER_PARTS = np.array([[1, -1, -1], [1, -1, 1], [1, 1, -1], [1, 1, 1]]) / 4
 
     def __init__(self, site: Site) -> None:
-        self._site = site
+        self._site, self._mooring = site, Mooring(site)
+        # Kept apart, so that each is weighed by the data: the fenders' force and moment; the hawsers' force along,
+        # their force across, and its moment.
+        fender_x, line_x = self._mooring.fender_points.real, self._mooring.flng_fairleads.real
+        self._totals = block_diag(np.vander(fender_x, 2), np.ones((len(line_x), 1)), np.vander(line_x, 2))
+        self.load_count = self._totals.shape[1]
         self.sources = (*PAIR, *RELATIVE, GAP, *CORNERS)
         self.channels = (*PAIR, *RELATIVE, GAP, LEAST_GAP)
         self.columns = (*self.channels, "mean", "skew", "tilt")
@@ -73,6 +88,11 @@ class PairFrame(BodyFrame):
     def to_columns(self, sources: Array) -> Array:
         parts = (sources[:, -4:, None] * self._CORNER_PARTS).sum(axis=1)
         return np.c_[sources[:, :-4], sources[:, self._gap], parts]
+
+    def loads(self, signals: Array) -> Array:
+        pose = signals[..., 9], signals[..., 10], signals[..., 11]
+        pulls = self._mooring.hawser_pulls(*pose)
+        return np.concatenate([self._mooring.fender_reactions(*pose), pulls.real, pulls.imag], axis=-1) @ self._totals
 
     def derive_gap(self, paths: Array, present: Array, spread: Array) -> None:
         gap = paths[..., -3] - _mean_magnitude(paths[..., -2:], spread[:, -2:]).sum(axis=-1)

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
+from typing import ClassVar
 
 import numpy as np
 
@@ -22,8 +23,10 @@ Batch = tuple[float, ModelStatus, Array | None]  # from this moment: the status,
 class OnlineForecaster(Stateful, ABC):
     """A `Forecaster` once `_paths` is given. The track holds the frame's columns, then the wave if it is used."""
 
-    STATE = ("_bridge", "_track", "_calibrator", "_open", "_cell", "_since_s", "_scored_s", "_expected_s", "_count",
-             "_rounds")  # fmt: skip
+    STATE: ClassVar[tuple[str, ...]] = (
+        "_bridge", "_track", "_calibrator", "_open", "_cell", "_since_s", "_scored_s", "_expected_s", "_count",
+        "_rounds",
+    )  # fmt: skip
 
     def __init__(self, frame: BodyFrame, look_back_s: float, period_s: float, with_wave: bool = False) -> None:
         self.channels = frame.channels

@@ -37,6 +37,26 @@ class RecentMean(Stateful):
         return self._total / np.maximum(self._weight, 1e-9)
 
 
+class RunningLevel(Stateful):
+    """Each signal's mean since the watch began; after about an hour, older values fade."""
+
+    STATE = ("_mean", "_count")
+    MEMORY = 2000  # forecasts
+
+    def __init__(self, signals: int) -> None:
+        self._mean, self._count = np.zeros(signals), 0
+
+    def value(self, past: Array) -> Array:
+        """`past` (forecasts, blocks, signals) gives it its start."""
+        if not self._count:
+            self._mean, self._count = past[0].mean(axis=0), past.shape[1]
+        return self._mean
+
+    def add(self, values: Array) -> None:
+        self._count = min(self._count + len(values), self.MEMORY)
+        self._mean = self._mean + (values - self._mean).sum(axis=0) / self._count
+
+
 def over_neighbours(width: float) -> Array:
     """A (steps, steps) matrix that averages each step with those within about `width` of it, in ratio."""
     position = np.log(np.arange(1, STEPS + 1))

@@ -4,16 +4,33 @@ import multiprocessing
 import os
 import signal
 import threading
+import time
 from collections.abc import Callable
-from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor, ThreadPoolExecutor
+from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor, ThreadPoolExecutor, wait
 from contextlib import suppress
+from dataclasses import dataclass
+from multiprocessing.connection import Connection
 from typing import Any, Self
 
 from threadpoolctl import threadpool_limits
 
+from engine.errors import InputError
+from engine.forecast.progress import CancelledWork, Progress, Report
 from engine.state import Arrays, Stateful
 
 FIT_TIMEOUT_S = 180.0
+POLL_S = 0.05
+
+
+@dataclass(frozen=True)
+class _Line:
+    """The training process's line to its parent."""
+
+    progress: Connection  # takes (job number, Progress)
+    wanted: Any  # the shared number of the job that is still waited for
+
+
+_line: _Line  # set in the training process only
 
 
 class Workers:
@@ -24,6 +41,8 @@ class Workers:
         self._thread = ThreadPoolExecutor(1, "fit")
         self._process: ProcessPoolExecutor | None = None
         self._process_id = multiprocessing.get_context("spawn").RawValue("q", 0)
+        self._progress, sender = multiprocessing.Pipe(duplex=False)
+        self._line, self._jobs = _Line(sender, multiprocessing.get_context("spawn").RawValue("q", 0)), 0
         self._lock = threading.Lock()
         self._closed = False
 
@@ -33,18 +52,51 @@ class Workers:
     def in_process(self, job: Callable[..., Arrays], *arguments: Any) -> Future[Arrays]:
         """Start the process if there is none, or if the last one died."""
         with self._lock:
-            if self._closed:
-                raise RuntimeError("the workers are closed")
+            self.check_open()
             if self._process is not None:
                 with suppress(BrokenExecutor):
                     return self._process.submit(job, *arguments)
             self._process_id.value = 0
-            self._process = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _enter, (self._process_id,))
+            context = multiprocessing.get_context("spawn")
+            self._process = ProcessPoolExecutor(1, context, _enter, (self._process_id, self._line))
             return self._process.submit(job, *arguments)
+
+    def run(self, job: Callable[..., Arrays], *arguments: Any, report: Report) -> Arrays:
+        """Wait for `job(*arguments, report)` in the process. One thread at a time may call this.
+
+        The job's progress is handed to `report` here, and repeated while it is silent. If `report` raises, the job is
+        stopped when it next reports.
+        """
+        number = self._jobs = self._line.wanted.value = self._jobs + 1
+        latest = Progress("Starting the training process", 0.0)
+        try:
+            future, done = self.in_process(_reporting, number, job, *arguments), False
+            while not done:
+                report(latest)
+                done = not wait([future], POLL_S).not_done or future.cancelled()
+                self.check_open()
+                while self._progress.poll():
+                    sent_by, progress = self._progress.recv()
+                    if sent_by == number:
+                        report(progress)
+                        latest = Progress(progress.stage, progress.fraction)
+        finally:
+            self._line.wanted.value = 0
+        try:
+            return future.result()
+        except BrokenExecutor as error:
+            raise InputError("training failed: its process stopped, perhaps for lack of memory") from error
+        except (ImportError, OSError, ArithmeticError, MemoryError) as error:
+            raise InputError(f"training failed: {_one_line(error)}") from error
+
+    def check_open(self) -> None:
+        """Long work calls this now and then, so that `close` ends it."""
+        if self._closed:
+            raise CancelledWork("the workers are closed")
 
     def close(self) -> None:
         with self._lock:
-            self._closed = True
+            self._closed, self._line.wanted.value = True, 0
         if self._process is not None:
             for child in multiprocessing.active_children():
                 if child.pid == self._process_id.value:
@@ -59,9 +111,30 @@ class Workers:
         self.close()
 
 
-def _enter(process_id: Any) -> None:
+def _reporting(number: int, job: Callable[..., Arrays], *arguments: Any) -> Arrays:
+    """Runs in the training process. It passes on every epoch, and other progress only now and then."""
+    sent = time.monotonic()
+
+    def report(progress: Progress) -> None:
+        nonlocal sent
+        if _line.wanted.value != number:
+            raise CancelledWork("nobody waits for this fit")
+        if progress.epoch is not None or time.monotonic() > sent + 2 * POLL_S:
+            _line.progress.send((number, progress))
+            sent = time.monotonic()
+
+    report(Progress("Starting the training process", 0.0))
+    return job(*arguments, report)
+
+
+def _one_line(error: Exception) -> str:
+    return f"{type(error).__name__}: {error}".splitlines()[0]
+
+
+def _enter(process_id: Any, line: _Line) -> None:
     """Runs first in the training process: it leaves Ctrl+C to its parent, and does not outlive it."""
-    process_id.value = os.getpid()
+    global _line
+    _line, process_id.value = line, os.getpid()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 
     def follow_parent() -> None:
@@ -99,6 +172,13 @@ class Deferred(Stateful):
         result, self._result, self._due_s = self._result, {}, float("inf")
         return result
 
+    def collect_or_raise(self, now_s: float) -> Arrays:
+        """For a fit that the model cannot do without."""
+        result = self.collect(now_s)
+        if self.fault:
+            raise RuntimeError(self.fault)
+        return result
+
     def _wait(self) -> None:
         future, self._future = self._future, None
         if future is None:
@@ -108,7 +188,7 @@ class Deferred(Stateful):
         except BrokenExecutor:
             self.fault = "the training process stopped"
         except Exception as error:  # torch fails to load with OSError as well as ImportError
-            self.fault = f"{type(error).__name__}: {error}".splitlines()[0]
+            self.fault = _one_line(error)
 
     def state(self) -> Arrays:
         self._wait()

@@ -2,13 +2,15 @@
 
 import numpy as np
 
-from engine.forecast.protocol import STEPS
+from engine.forecast.protocol import AHEAD_S, STEPS
 from engine.forecast.recent import RecentMean, over_neighbours, smooth
 from engine.samples import Array
 from engine.state import Stateful
 
 MEMORY = 1500  # forecasts
 YOUTH = 0.4
+DOUBT = 0.01  # added to each expert's own error, so that near twins share their weight
+PROOF = 15.0  # independent errors that count as much as the first weights
 _NEIGHBOURS = over_neighbours(0.2)
 
 
@@ -20,9 +22,11 @@ class Blend(Stateful):
 
     STATE = ("_products", "weights")
 
-    def __init__(self, signals: int, experts: int) -> None:
+    def __init__(self, first_weights: Array) -> None:
+        """`first_weights` (steps, signals, experts) hold until there is evidence against them."""
+        _, signals, experts = first_weights.shape
         self._products = RecentMean((signals, experts, experts), MEMORY, YOUTH)
-        self.weights = np.full((STEPS, signals, experts), 1 / experts)
+        self.weights = self._first_weights = first_weights
 
     def mix(self, forecasts: Array) -> Array:
         return np.einsum("rsce,sce->rsc", forecasts, self.weights)
@@ -32,11 +36,17 @@ class Blend(Stateful):
         self._products.add_total(errors.swapaxes(-1, -2) @ errors, due.sum(axis=0))
         products = self._products.value
         least = np.einsum("...ii->...i", products).min(axis=-1)[..., None, None]
-        # Little evidence pulls the weights towards inverse variance, which needs none about correlation.
-        doubt = 0.002 + 3.0 * np.sqrt(np.arange(1, STEPS + 1)) / np.maximum(self._products.seen.ravel(), 1)
         pooled = smooth(_NEIGHBOURS, products / (least + 1e-12))
         identity = np.eye(pooled.shape[-1])
-        self.weights = _least_error_weights(pooled * (1 + doubt[:, None, None, None] * identity) + 1e-6 * identity)
+        weights = _least_error_weights(pooled * (1 + DOUBT * identity) + 1e-6 * identity)
+        independent = self._products.seen[..., 0] / (5 + np.arange(STEPS))[:, None, None]  # errors overlap
+        proven = independent**2 / (independent**2 + PROOF**2)
+        self.weights = proven * weights + (1 - proven) * self._first_weights
+
+
+def trusted_at_first(reach_s: float) -> Array:
+    """A first weight, (steps, 1), that falls to a half at `reach_s` ahead."""
+    return 1 / (1 + (AHEAD_S[:, None] / reach_s) ** 2)
 
 
 def _least_error_weights(products: Array) -> Array:

@@ -14,7 +14,7 @@ from engine.state import Arrays, Stateful
 KNOTS = np.array([0, 2, 4, 6, 9, 12, 15, 19, 25, 32, 40, 49])  # the steps that it learns; the rest lie between
 HIDDEN = (32,)
 FIRST_ROWS, MOST_ROWS = 500, 12000
-REFIT_S, DELAY_S = 600.0, 180.0
+REFIT_S, DELAY_S = 600.0, 480.0
 TRAINING_STEPS = 300
 EVIDENCE = 0.1  # neighbouring rows and steps repeat each other
 MEMORY = 2000  # forecasts

@@ -6,11 +6,12 @@ import numpy as np
 
 from engine.forecast.frames import BodyFrame, PairFrame
 from engine.forecast.hybrid.correction import Correction
+from engine.forecast.hybrid.gap import GapForecast
 from engine.forecast.hybrid.linear import MOTION_EDGES_S, WAVE_EDGES_S, LinearForecast
 from engine.forecast.online import OnlineForecaster
 from engine.forecast.protocol import ModelStatus
 from engine.forecast.workers import Workers
-from engine.samples import WAVE, Array, Samples, has_gap, motion_channels
+from engine.samples import GAP, LEAST_GAP, WAVE, Array, Samples, has_gap, motion_channels
 from engine.site import Site
 from engine.state import Arrays, Stateful
 
@@ -37,12 +38,14 @@ class Hybrid(Stateful):
 
 
 class Learner(OnlineForecaster):
-    STATE = (*OnlineForecaster.STATE, "_linear", "_correction")
+    STATE = (*OnlineForecaster.STATE, "_linear", "_gap", "_correction")
 
     def __init__(self, frame: BodyFrame, with_wave: bool, period_s: float, workers: Workers) -> None:
         super().__init__(frame, (WAVE_EDGES_S if with_wave else MOTION_EDGES_S)[-1], period_s, with_wave)
         self._with_wave = with_wave
         self._linear = LinearForecast(frame, with_wave, workers)
+        self._gap = GapForecast()
+        self._gap_columns = np.flatnonzero(np.isin(frame.columns, (GAP, LEAST_GAP)))  # none for one body
         self._correction = Correction(len(frame.corrected), workers)
 
     def _status(self) -> ModelStatus:
@@ -54,10 +57,14 @@ class Learner(OnlineForecaster):
         wave = np.empty((len(time), 0))
         if self._with_wave:
             wave = self._track.block_means(time, WAVE_EDGES_S, np.array([-1]))[..., 0]
-        linear, made = self._linear.predict(past, wave)
+        linear, made = self._linear.predict(past, wave, present[:, frame.linear])
         mean = np.zeros((*linear.shape[:2], len(frame.columns)))
         mean[..., frame.linear] = linear
         frame.derive_gap(mean, present, self._calibrator.spread)
+        if len(gaps := self._gap_columns):
+            past_gap = self._track.block_means(time, MOTION_EDGES_S, gaps[:1])
+            mean[..., gaps], for_later = self._gap.predict(mean[..., gaps], past_gap)
+            made |= for_later
 
         made["inputs"], made["uncorrected"] = frame.network_inputs(past, linear), mean[..., frame.corrected]
         made["shift"], made["log_shape"] = self._correction.propose(made["inputs"])
@@ -70,5 +77,7 @@ class Learner(OnlineForecaster):
     def _improve(self, now_s: float, made: Arrays, truth: Array, due: Array) -> None:
         done, residuals = due[:, -1], truth[..., self._frame.corrected] - made["uncorrected"]
         self._linear.learn(now_s, made, truth[..., self._frame.linear], due)
+        if len(self._gap_columns):
+            self._gap.learn(made, truth[..., self._gap_columns], due)
         self._correction.judge(residuals, made["shift"], made["log_shape"], due)
         self._correction.learn(now_s, made["inputs"][done], residuals[done])

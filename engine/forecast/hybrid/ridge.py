@@ -2,14 +2,13 @@
 
 import numpy as np
 
+from engine.forecast.hybrid.sums import add_to_sums, joined, refit_interval_s
 from engine.forecast.protocol import STEPS
 from engine.forecast.recent import over_neighbours, smooth
 from engine.forecast.workers import Deferred, Workers
 from engine.samples import Array
 from engine.state import Arrays, Stateful
 
-MEMORY_S = 7200.0
-REFIT_S = 300.0
 PENALTIES = 10.0 ** np.arange(-2.0, 4.6, 0.8)  # on the sums of standardised features
 FIRST_PENALTY = 4  # its index, until there are errors to choose by
 PENALTY_MEMORY = 0.85  # of those errors, per refit
@@ -19,7 +18,7 @@ _NEIGHBOURS = over_neighbours(0.2)
 class OnlineRidge(Stateful):
     """Several regressions side by side: features (rows, groups, features) → (rows, steps, groups × outputs)."""
 
-    STATE = ("_fit", "_next", "_waiting", "_asked_s", "_rows")
+    STATE = ("_fit", "_next", "_waiting", "_asked_s")
 
     def __init__(self, prior_scale: Array, workers: Workers) -> None:
         """`prior_scale` (features,) is how large each standardised feature's weight is expected to be."""
@@ -28,7 +27,6 @@ class OnlineRidge(Stateful):
         self._next = Deferred()
         self._waiting: Arrays = {}  # examples that are not in the sums yet
         self._asked_s = -np.inf
-        self._rows = 0
 
     @property
     def ready(self) -> bool:
@@ -41,17 +39,12 @@ class OnlineRidge(Stateful):
 
     def learn(self, now_s: float, origins: Array, features: Array, targets: Array) -> None:
         """Take finished examples. A refit asked for in one call takes effect in the next."""
-        self._fit = self._next.collect(now_s) or self._fit
-        if self._next.fault:
-            raise RuntimeError(self._next.fault)
+        self._fit = self._next.collect_or_raise(now_s) or self._fit
         if len(origins):
             rows, groups, _ = features.shape
             by_group = targets.reshape(rows, STEPS, groups, -1).transpose(0, 2, 1, 3).reshape(rows, groups, -1)
-            new = {"origins": origins, "x": features, "y": by_group}
-            self._waiting = {k: np.concatenate([self._waiting[k], v]) if self._waiting else v for k, v in new.items()}
-            self._rows += rows
-        interval = min(REFIT_S, 30.0 + 0.5 * self._rows)  # sooner while every example counts
-        if self._waiting and now_s >= self._asked_s + interval:
+            self._waiting = joined(self._waiting, {"origins": origins, "x": features, "y": by_group})
+        if self._waiting and now_s >= self._asked_s + refit_interval_s(self._fit):
             job = self._workers.in_thread(refit, self._fit, self._waiting, self._prior_scale, now_s)
             self._next.start(job, now_s)
             self._waiting, self._asked_s = {}, now_s
@@ -60,7 +53,7 @@ class OnlineRidge(Stateful):
 def refit(old: Arrays, examples: Arrays, prior_scale: Array, now_s: float) -> Arrays:
     """Add examples to the sums, and solve for every output at its own penalty."""
     x, y = examples["x"].transpose(1, 0, 2), examples["y"].transpose(1, 0, 2)  # (groups, rows, ...)
-    fit = _add_to_sums(old, x, y, keep=np.exp(-np.ptp(examples["origins"]).clip(max=REFIT_S) / MEMORY_S))
+    fit = add_to_sums(old, x, y, examples["origins"])
     fit["made_s"] = np.array(now_s)
 
     fit["errors"] = np.zeros((len(PENALTIES), y.shape[0], y.shape[2]))
@@ -76,24 +69,6 @@ def refit(old: Arrays, examples: Arrays, prior_scale: Array, now_s: float) -> Ar
     shrunk = fit["projected"] / (fit["eigenvalues"][:, :, None] + _best_penalties(fit["errors"])[:, None, :])
     fit["weights"] = fit["basis"] @ shrunk
     return fit
-
-
-def _add_to_sums(old: Arrays, x: Array, y: Array, keep: float) -> Arrays:
-    """Means and centred sums of products, merged so that a large offset costs no precision."""
-    rows = x.shape[1]
-    x_mean, y_mean = x.mean(axis=1, keepdims=True), y.mean(axis=1, keepdims=True)
-    x, y = x - x_mean, y - y_mean
-    count = rows + (keep * old["count"] if old else 0.0)
-    if old:
-        x_shift, y_shift = old["x_mean"] - x_mean, old["y_mean"] - y_mean
-        share = 1 - rows / count
-        weight = np.sqrt(rows * share)  # the shift between the two means acts as one more row
-        x, y = np.concatenate([x, weight * x_shift], axis=1), np.concatenate([y, weight * y_shift], axis=1)
-        x_mean, y_mean = x_mean + share * x_shift, y_mean + share * y_shift
-    xx, xy = x.transpose(0, 2, 1) @ x, x.transpose(0, 2, 1) @ y
-    if old:
-        xx, xy = xx + keep * old["xx"], xy + keep * old["xy"]
-    return {"count": np.array(count), "x_mean": x_mean, "y_mean": y_mean, "xx": xx, "xy": xy}
 
 
 def _errors_by_penalty(fit: Arrays, x: Array, y: Array) -> Array:
