@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from console.cli import check, forecast, simulate, watch
+from console.cli import check, evaluate, forecast, outlook, simulate, train, watch
 from engine.errors import InputError
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -13,6 +13,9 @@ app.callback(invoke_without_command=True)(watch.console)
 app.command()(watch.replay)
 app.command()(forecast.forecast)
 app.command()(simulate.simulate)
+app.command()(train.train)
+app.command()(evaluate.evaluate)
+app.command()(outlook.outlook)
 app.command()(check.check)
 
 

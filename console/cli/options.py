@@ -7,12 +7,27 @@ import typer
 
 from engine.errors import InputError
 
+
+def _check_accuracy(accuracy: float) -> float:
+    if not 1e-4 <= accuracy <= 1000:
+        raise InputError(f"--accuracy must be from 0.0001 to 1000, not {accuracy:g}")
+    return accuracy
+
+
 RecordPath = Annotated[Path, typer.Argument(metavar="RECORD", help="A clean table: CSV, also gzipped.")]
 SitePath = Annotated[
     Path | None, typer.Option("--site", metavar="FILE", help="The site. [default: the reference site]")
 ]
 Scale = Annotated[float, typer.Option("--scale", metavar="N", help="The record is a 1:N model test.")]
 OutPath = Annotated[Path, typer.Option("--out", metavar="FILE", help="The table to write; gzipped if it ends in .gz.")]
+Seed = Annotated[int, typer.Option(min=0, max=2**32 - 1, help="The same seed gives the same networks.")]
+Accuracy = Annotated[
+    float, typer.Option(callback=_check_accuracy, help="The sensor's, one σ in metres or degrees; for bnn.")
+]
+ResultsPath = Annotated[
+    Path | None,
+    typer.Option("--out", metavar="FILE", help="Also write the scores: JSON if it ends in .json, else CSV."),
+]
 
 
 def refuse_overlap(**paths: Path | None) -> None:

@@ -5,9 +5,12 @@ from typing import Annotated
 import typer
 
 from console.cli.options import OutPath, Scale, SitePath, refuse_overlap
+from console.cli.progress import terminal_progress
 from engine.errors import InputError
+from engine.forecast.progress import Progress
 
 MAX_HOURS = 240
+USUAL_HOURS, USUAL_RATE_HZ = 4.0, 6.25
 
 
 def simulate(
@@ -15,10 +18,14 @@ def simulate(
         str, typer.Argument(metavar="CONDITION", help="DL11 to DL16, DL19 to DL24, or DL25 to DL27 (side by side).")
     ],
     out: OutPath,
-    hours: Annotated[float, typer.Option(help="The length, at full scale.")] = 4.0,
+    hours: Annotated[float, typer.Option(help="The length, at full scale.")] = USUAL_HOURS,
     seed: Annotated[int, typer.Option(min=0, help="The same seed gives the same record.")] = 0,
-    rate: Annotated[float, typer.Option(help="Samples a second at full scale, 1 to 100.")] = 6.25,
+    rate: Annotated[float, typer.Option(help="Samples a second at full scale, 1 to 100.")] = USUAL_RATE_HZ,
     wave_probe: Annotated[bool, typer.Option("--wave-probe", help="Add wave_m, measured 700 m up-wave.")] = False,
+    days: Annotated[
+        float | None,
+        typer.Option(help="Instead, this many days of changing weather, one row a minute, for `gapwatch outlook`."),
+    ] = None,
     site_path: SitePath = None,
     scale: Scale = 1.0,
 ) -> None:
@@ -27,7 +34,7 @@ def simulate(
     from engine.records.provenance import mark_simulated
     from engine.records.record import MAX_ROWS, RATE_RANGE_HZ, check_scale, froude_scaled
     from engine.records.tables import write_clean_table
-    from engine.simulation import simulator
+    from engine.simulation import long_record, simulator
     from engine.simulation.conditions import find_condition
     from engine.site import load_site
 
@@ -37,13 +44,23 @@ def simulate(
         raise InputError(f"--rate must be between 1 and 100 Hz, not {rate:g}")
     if not 0 < hours <= MAX_HOURS or hours * 3600 * rate > MAX_ROWS:
         raise InputError(f"--hours must be above 0, at most {MAX_HOURS}, and give at most {MAX_ROWS:,} rows")
+    if days is not None and (hours, rate, wave_probe) != (USUAL_HOURS, USUAL_RATE_HZ, False):
+        raise InputError("--days does not go with --hours, --rate or --wave-probe")
     condition, site = find_condition(name), load_site(site_path)
-    with output_file(out) as file:
-        samples = simulator.simulate(
-            condition, duration_s=hours * 3600, seed=seed, rate_hz=rate, wave_probe=wave_probe, site=site
-        )
+    with output_file(out) as file, terminal_progress() as report:
+        if days is None:
+            samples = simulator.simulate(
+                condition, duration_s=hours * 3600, seed=seed, rate_hz=rate, wave_probe=wave_probe, site=site
+            )
+        else:
+            spells = []
+            for spell in long_record.simulate_days(condition, days=days, seed=seed, site=site):
+                spells.append(spell)
+                report(Progress("Simulating", len(spells) / long_record.spell_count(days)))
+            samples = long_record.joined(spells)
         write_clean_table(file, froude_scaled(samples, 1 / scale))
-    description = f"{condition.name}, seed {seed}, {hours:g} h at {rate:g} Hz; {site.name}, scale 1:{scale:g}"
+    length = f"{hours:g} h at {rate:g} Hz" if days is None else f"{days:g} days of changing weather"
+    description = f"{condition.name}, seed {seed}, {length}; {site.name}, scale 1:{scale:g}"
     if out.is_file():
         mark_simulated(out, description)
     typer.echo(f"Simulated {description}", err=True)

@@ -15,22 +15,32 @@ class BayesianNetwork:
 
     def __init__(self, posterior: Arrays) -> None:
         self._posterior = posterior
-        random = np.random.default_rng(0)
-        self._layers = []  # (draws, inputs + 1, outputs); the last row is the bias
-        for layer in range(int(posterior["layers"])):
-            mean, sigma = posterior[f"mean{layer}"], posterior[f"sigma{layer}"]
-            noise = random.standard_normal((DRAWS // 2, *mean.shape))
-            self._layers.append(mean + sigma * np.concatenate([noise, -noise]).astype(float))
+        layers = range(int(posterior["layers"]))
+        self._layers = draw_weights([(posterior[f"mean{layer}"], posterior[f"sigma{layer}"]) for layer in layers])
 
     def predict(self, inputs: Array) -> tuple[Array, Array]:
         """(rows, inputs) → the mean of the draws, and their deviation with the noise included, each (rows, outputs)."""
         posterior = self._posterior
-        values = standardise(inputs, posterior["x_mean"], posterior["x_scale"])
-        for layer, weights in enumerate(self._layers):
-            values = (np.tanh(values) if layer else values) @ weights[:, :-1] + weights[:, -1:]
+        values = run_draws(self._layers, standardise(inputs, posterior["x_mean"], posterior["x_scale"]))
         means, log_noises = np.split(values, 2, axis=-1)
         variance = means.var(axis=0) + np.exp(2 * log_noises.mean(axis=0).clip(*LOG_NOISE_RANGE))
         return means.mean(axis=0) * posterior["y_scale"], np.sqrt(variance) * posterior["y_scale"]
+
+
+def draw_weights(posterior: list[tuple[Array, Array]]) -> list[Array]:
+    """Each layer's mean and σ, (..., inputs + 1, outputs) with the bias last → its draws, which come in ± pairs."""
+    random, layers = np.random.default_rng(0), []
+    for mean, sigma in posterior:
+        noise = random.standard_normal((DRAWS // 2, *mean.shape))
+        layers.append(mean + sigma * np.concatenate([noise, -noise]))
+    return layers
+
+
+def run_draws(layers: list[Array], values: Array) -> Array:
+    """(..., rows, inputs) → (draws, ..., rows, outputs), with tanh between the layers."""
+    for layer, weights in enumerate(layers):
+        values = (np.tanh(values) if layer else values) @ weights[..., :-1, :] + weights[..., -1:, :]
+    return values
 
 
 def standardise(inputs: Array, mean: Array, scale: Array) -> Array:

@@ -172,13 +172,6 @@ class Deferred(Stateful):
         result, self._result, self._due_s = self._result, {}, float("inf")
         return result
 
-    def collect_or_raise(self, now_s: float) -> Arrays:
-        """For a fit that the model cannot do without."""
-        result = self.collect(now_s)
-        if self.fault:
-            raise RuntimeError(self.fault)
-        return result
-
     def _wait(self) -> None:
         future, self._future = self._future, None
         if future is None:

@@ -1,0 +1,1 @@
+"""Work on whole records: training, scoring and the ten-minute outlook."""

@@ -1,0 +1,90 @@
+"""Run a forecaster through the pipeline, and score it on the record's last 30%."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from engine.errors import InputError
+from engine.feeds.replay import replay
+from engine.forecast.progress import Progress, Report
+from engine.forecast.protocol import HORIZONS_S, Forecaster, step_of
+from engine.forecast.published.windows import Split, unbroken_tracks
+from engine.forecast.workers import Workers
+from engine.pipeline import Pipeline
+from engine.records.record import Record
+from engine.samples import GAP, Array, Samples, motion_channels, wrap_degrees
+from engine.site import Site
+
+CHUNK_S = 160.0
+LEAST_VARIANCE = 1e-12  # below it a channel is constant, and has no skill
+
+
+def measures(truth: Array, error: Array, half_width: Array) -> dict[str, float]:
+    """Of one series. Skill is Nash–Sutcliffe's, which is R²."""
+    square, variance = float(np.mean(error**2)), float(truth.var())
+    return {
+        "rmse": square**0.5,
+        "mae": float(np.abs(error).mean()),
+        "skill": 1 - square / variance if variance > LEAST_VARIANCE else np.nan,
+        "coverage": float(np.mean(np.abs(error) <= half_width)),
+        "forecasts": len(error),
+    }
+
+
+@dataclass(frozen=True)
+class Trial:
+    """The test part's forecasts whose outcome is known. Arrays are (forecasts, horizons, channels)."""
+
+    channels: tuple[str, ...]  # the motions, and the gap
+    time: Array
+    truth: Array
+    error: Array
+    half_width: Array
+
+    def scores(self, origins: Array | None = None) -> pd.DataFrame:
+        """One row for each channel and horizon; from just these origins, if given."""
+        rows = np.isin(self.time, self.time if origins is None else origins)
+        arrays = self.truth[rows], self.error[rows], self.half_width[rows]
+        return pd.DataFrame(
+            {"channel": channel, "horizon_s": horizon, **measures(*(array[:, step, column] for array in arrays))}
+            for column, channel in enumerate(self.channels)
+            for step, horizon in enumerate(HORIZONS_S)
+        )
+
+
+def run_trial(forecaster: Forecaster, site: Site, record: Record, workers: Workers, report: Report) -> Trial:
+    pipeline = Pipeline(site, record.samples.channels, forecaster)
+    channels = motion_channels(forecaster.channels) + (GAP,) * (GAP in forecaster.channels)
+    cells = np.ix_([step_of(h) for h in HORIZONS_S], [forecaster.channels.index(name) for name in channels])
+    split = Split.of(len(record.samples)).test
+    start_s, believed, made = record.samples.time[split], [], []
+    for samples in replay(record, CHUNK_S):
+        workers.check_open()
+        report(Progress("Forecasting", float(samples.time[0]) / record.duration_s))
+        results = pipeline.push(samples)
+        if pipeline.status.stopped:
+            workers.check_open()
+            raise InputError(f"{record.name}: the model failed at {samples.time[0]:.0f} s: {pipeline.status.fault}")
+        forecasts = results.forecasts[results.forecasts["time"] >= start_s]
+        believed.append(results.samples.select(channels).values[samples.time >= start_s])
+        made.append((forecasts["time"], forecasts["mean"][:, *cells], forecasts["half_width"][:, *cells]))
+
+    time, mean, half_width = (np.concatenate(parts) for parts in zip(*made, strict=True))
+    truth = _outcomes(Samples(channels, record.samples.time[split:], np.concatenate(believed)), time)
+    known = np.isfinite(truth).all(axis=(1, 2))
+    if known.sum() < 2:
+        raise InputError(
+            f"{record.name}: too short or too broken to score: no forecast in its last 30% comes true in it"
+        )
+    error = np.where([name.endswith("yaw_deg") for name in channels], wrap_degrees(mean - truth), mean - truth)
+    return Trial(channels, time[known], truth[known], error[known], half_width[known])
+
+
+def _outcomes(samples: Samples, origins: Array) -> Array:
+    """What followed each origin; NaN if a long hole or the record's end came first."""
+    truth = np.full((len(origins), len(HORIZONS_S), len(samples.channels)), np.nan)
+    for track, _ in unbroken_tracks(samples, np.zeros(len(samples), bool)):
+        within = (origins >= track.time[0]) & (origins + HORIZONS_S[-1] <= track.time[-1])
+        truth[within] = track.at(origins[within, None] + HORIZONS_S)
+    return truth

@@ -1,0 +1,1 @@
+"""The models of the two published studies, and persistence. `table.py` lists them."""

@@ -1,0 +1,1 @@
+"""What Gapwatch keeps on disk."""
