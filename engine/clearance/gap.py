@@ -21,11 +21,12 @@ def corner_gaps(site: Site, pair: Array) -> Array:
     x, clear = corners[..., 0], site.side * corners[..., 1] - site.flng.beam_m / 2
 
     # Slide each corner along its edge until it faces the FLNG's flat side.
+    aft, fore = site.flng.flat_side_x_m
     run = x[:, 1:] - x[:, :1]
-    share = np.clip((np.clip(x, *site.flng.flat_side_x_m) - x[:, :1]) / np.where(run == 0, 1e-9, run), 0, 1)
+    share = np.clip((x.clip(aft, fore) - x[:, :1]) / np.where(run == 0, 1e-9, run), 0, 1)
     x, clear = x[:, :1] + share * run, clear[:, :1] + share * (clear[:, 1:] - clear[:, :1])
 
-    beyond = np.abs(x - np.clip(x, *site.flng.flat_side_x_m))
+    beyond = np.abs(x - x.clip(aft, fore))
     gaps[whole] = np.where(beyond > 1e-6, np.hypot(beyond, clear), clear).reshape(-1, 4)
     return gaps
 

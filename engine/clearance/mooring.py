@@ -11,7 +11,7 @@ from engine.site import Site
 
 
 class Mooring:
-    """Every method takes the carrier's relative surge, sway and yaw, of any one shape, in metres and degrees."""
+    """The carrier's relative surge, sway and yaw may have any one shape, in metres and degrees."""
 
     def __init__(self, site: Site) -> None:
         fenders, hawsers = site.fenders, site.carrier.hawsers
@@ -21,14 +21,16 @@ class Mooring:
         self.fender_points = np.array(fenders.x_m) + flng_side
         self.flng_fairleads = np.array([line.flng_x_m for line in hawsers.lines]) + flng_side
         self._carrier_fairleads = np.array([line.carrier_x_m for line in hawsers.lines]) + carrier_side
-        self._rest_lengths = np.abs(self._rest + self._carrier_fairleads - self.flng_fairleads)
+        rest_lengths = np.abs(self._rest + self._carrier_fairleads - self.flng_fairleads)
+        self._slack_lengths = rest_lengths - hawsers.pretension_kn / hawsers.stiffness_kn_per_m
+        self._shortest = np.maximum(self._slack_lengths, 1e-6)
 
         # The maker's curve ends at the rated point; it goes on at its last slope.
         squeeze = np.r_[0, fenders.compression_pct] / 100 * fenders.diameter_m
         reaction = np.r_[0, fenders.reaction_pct] / 100 * fenders.rated_reaction_kn
         last_slope = (reaction[-1] - reaction[-2]) / (squeeze[-1] - squeeze[-2])
-        self._squeeze = np.r_[squeeze, squeeze[-1] + fenders.diameter_m]
-        self._reaction = np.r_[reaction, reaction[-1] + last_slope * fenders.diameter_m]
+        self._gaps = fenders.diameter_m - np.r_[squeeze, squeeze[-1] + fenders.diameter_m][::-1]
+        self._reactions = np.r_[reaction, reaction[-1] + last_slope * fenders.diameter_m][::-1].copy()
 
     def _centre(self, surge: Array, sway: Array) -> Array:
         return np.asarray(self._rest + surge + 1j * sway)[..., None]
@@ -37,31 +39,28 @@ class Mooring:
         """Where points fixed to the carrier are: (..., points)."""
         return self._centre(surge, sway) + points * heading(yaw)[..., None]
 
-    def carrier_fairleads(self, surge: Array, sway: Array, yaw: Array) -> Array:
-        return self.place(self._carrier_fairleads, surge, sway, yaw)
+    def hawser_spans(self, surge: Array, sway: Array, yaw: Array) -> Array:
+        """From each line's end on the carrier to its end on the FLNG: (..., lines)."""
+        return self.flng_fairleads - self.place(self._carrier_fairleads, surge, sway, yaw)
 
     def fender_gaps(self, surge: Array, sway: Array, yaw: Array) -> Array:
         """The room between the hulls at each fender, in metres: (..., fenders)."""
         from_carrier = (self.fender_points - self._centre(surge, sway)) * heading(-yaw)[..., None]
         return -self._site.side * from_carrier.imag - self._site.carrier.beam_m / 2
 
-    def fender_reactions(self, surge: Array, sway: Array, yaw: Array) -> Array:
-        """In kN: (..., fenders)."""
-        squeeze = self._site.fenders.diameter_m - self.fender_gaps(surge, sway, yaw)
-        return np.interp(squeeze, self._squeeze, self._reaction)
+    def fender_reactions(self, gaps: Array) -> Array:
+        """In kN, at these `fender_gaps`."""
+        return np.interp(gaps, self._gaps, self._reactions)
 
-    def hawser_pulls(self, surge: Array, sway: Array, yaw: Array) -> Array:
-        """Each line's force on the carrier, in kN: (..., lines). A slack line pulls nothing."""
-        hawsers = self._site.carrier.hawsers
-        span = self.flng_fairleads - self.carrier_fairleads(surge, sway, yaw)
-        length = np.maximum(np.abs(span), 1e-6)
-        tension = np.maximum(hawsers.pretension_kn + hawsers.stiffness_kn_per_m * (length - self._rest_lengths), 0)
-        return tension * span / length
+    def hawser_pulls(self, spans: Array) -> Array:
+        """Each line's force on the carrier in kN, at these `hawser_spans`. A slack line pulls nothing."""
+        length = np.maximum(np.abs(spans), self._shortest)
+        return spans * (self._site.carrier.hawsers.stiffness_kn_per_m * (1 - self._slack_lengths / length))
 
     def load_on_carrier(self, surge: Array, sway: Array, yaw: Array) -> tuple[Array, Array]:
         """The sum of all forces in kN, and their moment about the carrier's centre of gravity in kN·m."""
-        pushes = 1j * self._site.side * self.fender_reactions(surge, sway, yaw)
-        pulls = self.hawser_pulls(surge, sway, yaw)
+        pushes = 1j * self._site.side * self.fender_reactions(self.fender_gaps(surge, sway, yaw))
+        pulls = self.hawser_pulls(self.hawser_spans(surge, sway, yaw))
         centre = self._centre(surge, sway)
         fender_moment = (np.conj(self.fender_points - centre) * pushes).imag.sum(axis=-1)
         hawser_moment = (np.conj(self.flng_fairleads - centre) * pulls).imag.sum(axis=-1)

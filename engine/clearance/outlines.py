@@ -39,15 +39,15 @@ class Plan:
     fender_widths: Array
 
 
-def plan(site: Site, surge: float, sway: float, yaw: float, magnify: float = 1.0) -> Plan:
+def plan(site: Site, relative: Array, magnify: float = 1.0) -> Plan:
     """From the carrier's relative pose. The gap is drawn `magnify` times its size all along; the hulls are not."""
     mooring, hull = Mooring(site), site.carrier
-    true_pose = np.array(surge), np.array(sway), np.array(yaw)
+    true_pose = surge, sway, yaw = relative[0], relative[1], relative[5]
     drawn_sway = magnify * sway + site.side * (magnify - 1) * site.gap.at_rest_m
     drawn_yaw = np.degrees(np.arctan(magnify * np.tan(np.radians(yaw))))
 
     def place(points: Array) -> Array:
-        return mooring.place(points, true_pose[0], np.array(drawn_sway), drawn_yaw)
+        return mooring.place(points, surge, drawn_sway, drawn_yaw)
 
     def links(flng_x: Array, carrier_x: Array) -> Array:
         on_flng = flng_x + 1j * site.side * half_breadth(site.flng, flng_x)
@@ -62,8 +62,9 @@ def plan(site: Site, surge: float, sway: float, yaw: float, magnify: float = 1.0
     )
 
 
-def section(site: Site, flng: Array, carrier: Array, relative: Array, end: str) -> tuple[Array, Array]:
+def section(site: Site, poses: Array, end: str) -> tuple[Array, Array]:
     """Both hulls, cut at the "fore" or "aft" end of the carrier's flat side: y + iz from the FLNG's waterline."""
+    flng, carrier, relative = poses
     along, across, _ = site.carrier_at_rest
     x = site.carrier.flat_side_x_m[end == "fore"]
     carrier_y = across + relative[1] + x * np.sin(np.radians(relative[5]))

@@ -7,24 +7,27 @@ from engine.forecast.recent import RecentMean
 from engine.samples import Array
 from engine.state import Stateful
 
-MISS_RATE = 0.046  # aimed at; a little under 5%, as the scale trails a rising sea
-GAIN = 0.006  # change of the log scale for each miss
-MEMORY = 600  # forecasts
-SKILL_MEMORY = 1200
+MISS_RATE = 0.044  # aimed at; a little under 5%, as misses come in runs
+SLOW_GAIN, QUICK_GAIN = 0.001, 0.01  # change of the log factor for each miss: for good, and for a while
+MEMORY, QUICK_MEMORY, WEATHER_MEMORY, SKILL_MEMORY = 800, 500, 80, 1200  # forecasts
+WEATHER_STEPS = slice(2, 10)  # these come true soon, so they are the first to tell of a changing sea
 LEAST_HALF_WIDTH = 1e-3  # a constant channel's band, in its own unit
 
 
 class Calibrator(Stateful):
-    """A half-width is the model's own `shape`, times the recent error in units of that shape, times a conformal factor.
+    """A half-width is the product of four things: the model's own `shape`; the usual error in units of that shape;
+    how the last minutes' errors compare with the usual; and a conformal factor that grows with each miss.
 
     Arrays are (forecasts, steps, channels); `due` (forecasts, steps) marks what has newly come true.
     """
 
-    STATE = ("_relative_square", "_log_factor", "_moments")
+    STATE = ("_relative_square", "_weather", "_log_factor", "_surplus", "_moments")
 
     def __init__(self, channels: int) -> None:
-        self._relative_square = RecentMean((channels,), MEMORY, youth=0.5)
+        self._relative_square = RecentMean((channels,), MEMORY, youth=0.3)
+        self._weather = np.ones(channels)  # recent squared error over the usual
         self._log_factor = np.full((STEPS, channels), np.log(BAND_SIGMAS))
+        self._surplus = np.zeros((STEPS, channels))  # recent misses beyond those aimed at
         self._moments = RecentMean((channels, 3), SKILL_MEMORY, youth=0.5)  # squared error, truth, its square
 
     @property
@@ -45,12 +48,23 @@ class Calibrator(Stateful):
     def half_widths(self, shape: Array) -> Array:
         # Errors overlap, so the first few say little about the next, the more so far ahead.
         inexperience = np.sqrt(1 + (20 + 2 * AHEAD_S[:, None]) / np.maximum(self._relative_square.seen, 1))
-        scale = np.exp(self._log_factor) * np.sqrt(self._relative_square.value) * inexperience
+        weather = self._weather**0.4 * self._weather.mean() ** 0.5  # all channels feel the same sea
+        factor = np.exp(self._log_factor + QUICK_GAIN * self._surplus.clip(0, 100))
+        scale = factor * np.sqrt(self._relative_square.value * weather) * inexperience
         return np.maximum(shape * scale, LEAST_HALF_WIDTH)
 
     def learn(self, errors: Array, truth: Array, shape: Array, half_widths: Array, due: Array) -> None:
         self._moments.add(np.stack([errors**2, truth, truth**2], axis=-1), due)
-        self._relative_square.add(np.square(errors / shape), due)
+        squares, usual = np.square(errors / shape), self._relative_square.value
         judged = due[..., None] & (half_widths > LEAST_HALF_WIDTH)  # not before a band was given, nor a constant's
-        surprise = (((np.abs(errors) > half_widths) - MISS_RATE) * judged).sum(axis=0)
-        self._log_factor = np.clip(self._log_factor + GAIN * surprise, np.log(1.5), np.log(5.0))
+        telling = judged[:, WEATHER_STEPS]
+        ratios = np.minimum(squares[:, WEATHER_STEPS] / np.maximum(usual[WEATHER_STEPS], 1e-12), 16) * telling
+        count = telling.sum(axis=(0, 1))
+        share = -np.expm1(-count / (telling.shape[1] * WEATHER_MEMORY))
+        self._weather = self._weather + share * (ratios.sum(axis=(0, 1)) / np.maximum(count, 1) - self._weather)
+        self._relative_square.add(squares, due)
+
+        surplus = (((np.abs(errors) > half_widths) - MISS_RATE) * judged).sum(axis=0)
+        surplus *= np.minimum(1, 16 / AHEAD_S[:, None]) ** 0.2  # far ahead, one surprise makes a long run of misses
+        self._log_factor = np.clip(self._log_factor + SLOW_GAIN * surplus, np.log(1.5), np.log(5.0))
+        self._surplus = np.exp(-due.sum(axis=0)[:, None] / QUICK_MEMORY) * self._surplus + surplus

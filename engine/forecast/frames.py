@@ -1,10 +1,9 @@
 """What `hybrid` models for one body and for a pair, and how the forecast channels follow from it."""
 
 import numpy as np
-from scipy.linalg import block_diag
 from scipy.special import erf
 
-from engine.clearance.mooring import Mooring
+from engine.clearance.load_features import LoadFeatures
 from engine.clearance.relative import carrier_pose
 from engine.samples import CARRIER, CORNERS, FLNG, GAP, LEAST_GAP, PAIR, RELATIVE, Array
 from engine.site import Site
@@ -69,12 +68,8 @@ class PairFrame(BodyFrame):
     _CORNER_PARTS = np.array([[1, -1, -1], [1, -1, 1], [1, 1, -1], [1, 1, 1]]) / 4
 
     def __init__(self, site: Site) -> None:
-        self._site, self._mooring = site, Mooring(site)
-        # Kept apart, so that each is weighed by the data: the fenders' force and moment; the hawsers' force along,
-        # their force across, and its moment.
-        fender_x, line_x = self._mooring.fender_points.real, self._mooring.flng_fairleads.real
-        self._totals = block_diag(np.vander(fender_x, 2), np.ones((len(line_x), 1)), np.vander(line_x, 2))
-        self.load_count = self._totals.shape[1]
+        self._site, self._loads = site, LoadFeatures(site)
+        self.load_count = self._loads.count
         self.sources = (*PAIR, *RELATIVE, GAP, *CORNERS)
         self.channels = (*PAIR, *RELATIVE, GAP, LEAST_GAP)
         self.columns = (*self.channels, "mean", "skew", "tilt")
@@ -90,9 +85,7 @@ class PairFrame(BodyFrame):
         return np.c_[sources[:, :-4], sources[:, self._gap], parts]
 
     def loads(self, signals: Array) -> Array:
-        pose = signals[..., 9], signals[..., 10], signals[..., 11]
-        pulls = self._mooring.hawser_pulls(*pose)
-        return np.concatenate([self._mooring.fender_reactions(*pose), pulls.real, pulls.imag], axis=-1) @ self._totals
+        return self._loads(signals[..., 9:12])
 
     def derive_gap(self, paths: Array, present: Array, spread: Array) -> None:
         gap = paths[..., -3] - _mean_magnitude(paths[..., -2:], spread[:, -2:]).sum(axis=-1)

@@ -14,7 +14,8 @@ from engine.forecast.track import Track
 from engine.samples import WAVE, Array, Samples
 from engine.state import Arrays, Stateful
 
-ROUND = 20  # forecasts between two rounds of learning; within a round nothing changes, so they can be made together
+# Within a round of forecasts nothing is learned, so they can be made together. Rounds are shorter at first.
+ROUND, LATER_ROUND, EARLY_ROUNDS = 20, 30, 40
 READY_AFTER_S = 120.0  # of forecasting unseen, by when every step ahead has errors to size its band
 
 Batch = tuple[float, ModelStatus, Array | None]  # from this moment: the status, and forecasts unless it is too soon
@@ -84,12 +85,13 @@ class OnlineForecaster(Stateful, ABC):
         columns = np.c_[self._frame.to_columns(stretch.values[:, :motions]), stretch.values[:, motions:]]
         origins, taken = self._origins(stretch), 0
         while len(origins):
-            batch, origins = np.split(origins, [ROUND - self._count])
+            size = ROUND if self._rounds < EARLY_ROUNDS else LATER_ROUND
+            batch, origins = np.split(origins, [size - self._count])
             self._track.extend(stretch.time[taken : batch[-1] + 1], columns[taken : batch[-1] + 1])
             taken = batch[-1] + 1
             forecasts = self._predict(stretch.time[batch], columns[batch])
             yield float(stretch.time[batch[0]]), self._status(), forecasts if self._ready else None
-            self._count = (self._count + len(batch)) % ROUND
+            self._count = (self._count + len(batch)) % size
             if not self._count:
                 self._learn()
         if taken < len(columns):

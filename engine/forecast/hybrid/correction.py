@@ -14,8 +14,8 @@ from engine.state import Arrays, Stateful
 KNOTS = np.array([0, 2, 4, 6, 9, 12, 15, 19, 25, 32, 40, 49])  # the steps that it learns; the rest lie between
 HIDDEN = (32,)
 FIRST_ROWS, MOST_ROWS = 500, 12000
-REFIT_S, DELAY_S = 600.0, 480.0
-TRAINING_STEPS = 300
+REFIT_RANGE_S = (400.0, 1200.0)  # from asking for a fit to using it and asking again; longer with more examples
+TRAINING_STEPS = 250
 EVIDENCE = 0.1  # neighbouring rows and steps repeat each other
 MEMORY = 2000  # forecasts
 SHAPE_POWERS = np.linspace(0, 1, 5)
@@ -27,7 +27,7 @@ _NEIGHBOURS = over_neighbours(0.3)
 class Correction(Stateful):
     """Arrays are (forecasts, steps, outputs); `due` (forecasts, steps) marks what has newly come true."""
 
-    STATE = ("_posterior", "_next", "_examples", "_asked_s", "_fit_moments", "_shape_moments", "_trust", "_power")
+    STATE = ("_posterior", "_next", "_examples", "_fit_moments", "_shape_moments", "_trust", "_power")
 
     def __init__(self, outputs: int, workers: Workers) -> None:
         self._outputs, self._workers = outputs, workers
@@ -35,7 +35,6 @@ class Correction(Stateful):
         self._network: BayesianNetwork | None = None
         self._next = Deferred()
         self._examples: Arrays = {}
-        self._asked_s = -np.inf
         self._fit_moments = RecentMean((outputs, 2), MEMORY, youth=0.5)
         self._shape_moments = RecentMean((outputs, len(SHAPE_POWERS) + 1), MEMORY, youth=0.5)
         self._trust = np.zeros((STEPS, outputs))  # the share of its shift that is used
@@ -97,10 +96,9 @@ class Correction(Stateful):
         old = self._examples
         self._examples = {k: np.concatenate([old[k], v])[-MOST_ROWS:] if old else v for k, v in new.items()}
         x, y = self._examples["x"], self._examples["y"]
-        if len(x) >= FIRST_ROWS and now_s >= self._asked_s + REFIT_S and not self._next.busy:
+        if len(x) >= FIRST_ROWS and not self._next.busy:
             job = self._workers.in_process(fit_network, x, y, self._posterior, HIDDEN, TRAINING_STEPS, EVIDENCE)
-            self._next.start(job, now_s + DELAY_S)
-            self._asked_s = now_s
+            self._next.start(job, now_s + float(np.clip(0.4 * len(x), *REFIT_RANGE_S)))
 
     def restore(self, state: Mapping[str, Array]) -> None:
         super().restore(state)

@@ -16,6 +16,7 @@ from engine.state import Arrays, Stateful
 MOTION_EDGES_S = np.r_[0.32 * np.arange(5), 1.6 * np.arange(1, 42)]  # five blocks of 0.32 s, then forty of 1.6 s
 WAVE_EDGES_S = np.r_[0.32 * np.arange(5), 1.6 * np.arange(1, 95)]
 LAG_DECAY_S = 20.0
+QUICK_MEMORY_S = 1500.0  # of each channel's own ridge, which follows a changing sea
 
 
 class LinearForecast(Stateful):
@@ -28,7 +29,7 @@ class LinearForecast(Stateful):
         motion_prior = 1 / (1 + MOTION_EDGES_S[:-1] / LAG_DECAY_S)
         wave_prior = np.ones(len(WAVE_EDGES_S) - 1 if with_wave else 0)
         self._joint = OnlineRidge(np.r_[np.tile(motion_prior, frame.joint_inputs), wave_prior], workers)
-        self._own = OnlineRidge(motion_prior, workers)
+        self._own = OnlineRidge(motion_prior, workers, QUICK_MEMORY_S)
         self._rollout = Rollout(frame, with_wave, workers)
         self._blend = Blend(_first_weights(frame.wandering))
         self._mean = RunningLevel(len(frame.linear))
@@ -39,12 +40,11 @@ class LinearForecast(Stateful):
         changes = self._turn(past - level[:, None], level, -1)
         anchor = np.where(wandering, 0.0, level)
         newest = self._turn((present - level)[:, None], level, -1)[:, 0]
-        rolled, made = self._rollout.predict(
-            _whole_blocks(changes) + anchor[:, None], _whole_blocks(wave), newest + anchor
-        )
+        blocks = _whole_blocks(changes)
+        rolled, made = self._rollout.predict(blocks + anchor[:, None], _whole_blocks(wave), newest + anchor)
 
         experts = np.zeros((len(past), STEPS, past.shape[2], 5))  # the first is persistence
-        experts[..., 1:] = np.where(wandering, changes.mean(axis=1), self._mean.value(past) - level)[:, None, :, None]
+        experts[..., 1:] = np.where(wandering, blocks.mean(axis=1), self._mean.value(past) - level)[:, None, :, None]
         if rolled is not None:
             experts[..., 4] = rolled - anchor[:, None]
         changes[:, 0] = anchor

@@ -1,11 +1,14 @@
 """Direct ridge regression from running sums, each output with the penalty that has lately served it best."""
 
+from functools import partial
+
 import numpy as np
 
-from engine.forecast.hybrid.sums import add_to_sums, joined, refit_interval_s
+from engine.forecast.hybrid.refitting import Refitting
+from engine.forecast.hybrid.sums import MEMORY_S, add_to_sums
 from engine.forecast.protocol import STEPS
 from engine.forecast.recent import over_neighbours, smooth
-from engine.forecast.workers import Deferred, Workers
+from engine.forecast.workers import Workers
 from engine.samples import Array
 from engine.state import Arrays, Stateful
 
@@ -18,42 +21,34 @@ _NEIGHBOURS = over_neighbours(0.2)
 class OnlineRidge(Stateful):
     """Several regressions side by side: features (rows, groups, features) → (rows, steps, groups × outputs)."""
 
-    STATE = ("_fit", "_next", "_waiting", "_asked_s")
+    STATE = ("_model",)
 
-    def __init__(self, prior_scale: Array, workers: Workers) -> None:
+    def __init__(self, prior_scale: Array, workers: Workers, memory_s: float = MEMORY_S) -> None:
         """`prior_scale` (features,) is how large each standardised feature's weight is expected to be."""
-        self._prior_scale, self._workers = prior_scale, workers
-        self._fit: Arrays = {}
-        self._next = Deferred()
-        self._waiting: Arrays = {}  # examples that are not in the sums yet
-        self._asked_s = -np.inf
+        self._prior_scale, self._model = prior_scale, Refitting(partial(refit, memory_s=memory_s), workers)
 
     @property
     def ready(self) -> bool:
-        return bool(self._fit)
+        return bool(self._model.fit)
 
     def predict(self, features: Array) -> Array:
-        by_group = (features.transpose(1, 0, 2) - self._fit["x_mean"]) @ self._fit["weights"] + self._fit["y_mean"]
+        fit = self._model.fit
+        by_group = (features.transpose(1, 0, 2) - fit["x_mean"]) @ fit["weights"] + fit["y_mean"]
         groups, rows, _ = by_group.shape
         return by_group.reshape(groups, rows, STEPS, -1).transpose(1, 2, 0, 3).reshape(rows, STEPS, -1)
 
     def learn(self, now_s: float, origins: Array, features: Array, targets: Array) -> None:
-        """Take finished examples. A refit asked for in one call takes effect in the next."""
-        self._fit = self._next.collect_or_raise(now_s) or self._fit
-        if len(origins):
-            rows, groups, _ = features.shape
-            by_group = targets.reshape(rows, STEPS, groups, -1).transpose(0, 2, 1, 3).reshape(rows, groups, -1)
-            self._waiting = joined(self._waiting, {"origins": origins, "x": features, "y": by_group})
-        if self._waiting and now_s >= self._asked_s + refit_interval_s(self._fit):
-            job = self._workers.in_thread(refit, self._fit, self._waiting, self._prior_scale, now_s)
-            self._next.start(job, now_s)
-            self._waiting, self._asked_s = {}, now_s
+        """Take finished examples."""
+        rows, groups, _ = features.shape
+        outputs = targets.shape[2] // groups
+        y = targets.reshape(rows, STEPS, groups, outputs).transpose(0, 2, 1, 3).reshape(rows, groups, STEPS * outputs)
+        self._model.learn(now_s, {"origins": origins, "x": features, "y": y}, self._prior_scale, now_s)
 
 
-def refit(old: Arrays, examples: Arrays, prior_scale: Array, now_s: float) -> Arrays:
+def refit(old: Arrays, examples: Arrays, prior_scale: Array, now_s: float, memory_s: float = MEMORY_S) -> Arrays:
     """Add examples to the sums, and solve for every output at its own penalty."""
     x, y = examples["x"].transpose(1, 0, 2), examples["y"].transpose(1, 0, 2)  # (groups, rows, ...)
-    fit = add_to_sums(old, x, y, examples["origins"])
+    fit = add_to_sums(old, x, y, examples["origins"], memory_s)
     fit["made_s"] = np.array(now_s)
 
     fit["errors"] = np.zeros((len(PENALTIES), y.shape[0], y.shape[2]))

@@ -6,9 +6,10 @@ It has far fewer weights than the direct ridge, so it learns sooner; and it know
 import numpy as np
 
 from engine.forecast.frames import BodyFrame
-from engine.forecast.hybrid.sums import add_to_sums, joined, refit_interval_s
+from engine.forecast.hybrid.refitting import Refitting
+from engine.forecast.hybrid.sums import add_to_sums
 from engine.forecast.protocol import STEP_S, STEPS
-from engine.forecast.workers import Deferred, Workers
+from engine.forecast.workers import Workers
 from engine.samples import Array
 from engine.state import Arrays, Stateful
 
@@ -25,10 +26,10 @@ class Rollout(Stateful):
     value at that block's end.
     """
 
-    STATE = ("_fit", "_next", "_waiting", "_asked_s")
+    STATE = ("_model",)
 
     def __init__(self, frame: BodyFrame, with_wave: bool, workers: Workers) -> None:
-        self._frame, self._workers = frame, workers
+        self._frame, self._model = frame, Refitting(refit, workers)
         self._fed_back = frame.joint_inputs + with_wave + len(frame.wave_driven)
         kinds = (  # columns; their lags; their weights' expected size; whether that falls with age
             (frame.joint_inputs, MOTION_LAGS, 1.0, True),
@@ -38,10 +39,6 @@ class Rollout(Stateful):
         )
         lags, size, self._fades = np.array([kind for count, *kind in kinds for _ in range(count)]).T
         self._prior = size * (np.arange(lags.max())[:, None] < lags)  # (lags, columns); zero where a lag is not used
-        self._fit: Arrays = {}
-        self._next = Deferred()
-        self._waiting: Arrays = {}
-        self._asked_s = -np.inf
 
     def predict(self, blocks: Array, wave: Array, present: Array) -> tuple[Array | None, Arrays]:
         """From block means (rows, blocks, signals) and (rows, blocks), and the newest samples (rows, signals).
@@ -63,11 +60,11 @@ class Rollout(Stateful):
             "step_from": window[:, 1:][:, self._prior > 0],
             "step_to": np.c_[window[:, 0, : self._fed_back], present - wandering * blocks[:, 1]],
         }
-        return (self._roll(window[:, :-1], blocks[:, 0]) if self._fit else None), example
+        return (self._roll(window[:, :-1], blocks[:, 0]) if self._model.fit else None), example
 
     def _roll(self, window: Array, newest: Array) -> Array:
         frame, fed_back, (rows, lags, columns) = self._frame, self._fed_back, window.shape
-        weights, offset = self._fit["weights"], self._fit["offset"]
+        weights, offset = self._model.fit["weights"], self._model.fit["offset"]
         states = np.concatenate([np.empty((rows, STEPS, columns)), window], axis=1)
         flat, steps = states.reshape(rows, -1), np.empty((rows, STEPS, len(offset)))
         for step in range(STEPS):
@@ -75,20 +72,16 @@ class Rollout(Stateful):
             steps[:, step] = following = flat[:, at * columns : (at + lags) * columns] @ weights + offset
             states[:, at - 1, :fed_back] = following[:, :fed_back]
             states[:, at - 1, fed_back:] = frame.loads(following)
-        steps = steps.clip(*self._fit["reach"])
+        steps = steps.clip(*self._model.fit["reach"])
         paths, inputs = steps[..., fed_back:], frame.joint_inputs
         block_before = newest[:, None, :inputs] + np.cumsum(steps[..., :inputs], axis=1) - steps[..., :inputs]
         paths[..., :inputs] += frame.wandering[:inputs] * block_before
         return paths
 
     def learn(self, now_s: float, origins: Array, features: Array, targets: Array) -> None:
-        self._fit = self._next.collect_or_raise(now_s) or self._fit
-        self._waiting = joined(self._waiting, {"origins": origins, "x": features, "y": targets})
-        if len(self._waiting["x"]) and now_s >= self._asked_s + refit_interval_s(self._fit):
-            half_life_s = 5 + float(self._fit.get("count", 0)) / 250  # older lags are let in as the examples grow
-            prior = self._prior / (1 + self._fades * STEP_S * np.arange(len(self._prior))[:, None] / half_life_s)
-            self._next.start(self._workers.in_thread(refit, self._fit, self._waiting, prior), now_s)
-            self._waiting, self._asked_s = {}, now_s
+        half_life_s = 5 + self._model.examples / 250  # older lags are let in as the examples grow
+        prior = self._prior / (1 + self._fades * STEP_S * np.arange(len(self._prior))[:, None] / half_life_s)
+        self._model.learn(now_s, {"origins": origins, "x": features, "y": targets}, prior)
 
 
 def refit(old: Arrays, examples: Arrays, prior: Array) -> Arrays:

@@ -6,21 +6,12 @@ from engine.samples import Array
 from engine.state import Arrays
 
 MEMORY_S = 10800.0
-REFIT_S = 300.0
+LONGEST_BATCH_S = 600.0  # a hole in the data forgets no more than this
 
 
-def joined(old: Arrays, new: Arrays) -> Arrays:
-    return {key: np.concatenate([old[key], rows]) if old else rows for key, rows in new.items()}
-
-
-def refit_interval_s(sums: Arrays) -> float:
-    """Sooner while every example counts."""
-    return min(REFIT_S, 25.0 + 0.4 * float(sums.get("count", 0.0)))
-
-
-def add_to_sums(old: Arrays, x: Array, y: Array, origins: Array) -> Arrays:
+def add_to_sums(old: Arrays, x: Array, y: Array, origins: Array, memory_s: float = MEMORY_S) -> Arrays:
     """Add (groups, rows, features) and (groups, rows, outputs), made at `origins`, to means and centred products."""
-    rows, keep = x.shape[1], np.exp(-min(np.ptp(origins), REFIT_S) / MEMORY_S)
+    rows, keep = x.shape[1], np.exp(-min(np.ptp(origins), LONGEST_BATCH_S) / memory_s)
     x_mean, y_mean = x.mean(axis=1, keepdims=True), y.mean(axis=1, keepdims=True)
     x, y = x - x_mean, y - y_mean
     count = rows + (keep * old["count"] if old else 0.0)
