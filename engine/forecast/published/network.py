@@ -25,7 +25,8 @@ class Recipe:
     learning_rate: float
     batch: int
     most_epochs: int
-    patience: int  # epochs without a better validation loss
+    patience: int  # epochs without a gain in the validation loss
+    least_gain: float = 1e-4  # that counts, in standard scores squared
     weight_decay: float = 0.0  # decoupled, as in AdamW
     cosine: bool = False  # the rate falls to zero over `most_epochs`
 

@@ -26,7 +26,7 @@ _BETWEEN_KNOTS = np.array([np.interp(np.arange(STEPS), KNOTS, row) for row in np
 class SingleOutputNetworks(Network):
     """Members run through the horizons of the first channel, then those of the next."""
 
-    recipe = Recipe(learning_rate=1e-3, batch=200, most_epochs=200, patience=20)
+    recipe = Recipe(learning_rate=1e-3, batch=200, most_epochs=200, patience=20, least_gain=3e-4)
 
     @classmethod
     def first_weights(cls, task: Task, random: np.random.Generator) -> Arrays:

@@ -17,7 +17,6 @@ from engine.state import Arrays
 EPOCH_WINDOWS = 6000  # a longer record gives each epoch a fresh draw of this many, so that the time is bounded
 VALIDATION_WINDOWS = 2000
 VALIDATION_BATCH = 256
-LEAST_GAIN = 1e-4  # of the validation loss, in standard scores squared, that renews a member's patience
 STAGE = "Training"
 
 
@@ -116,7 +115,7 @@ def _train(network: Network, task: Task, report: Report) -> Arrays:
         report(Progress(STAGE, (epoch + 1) / recipe.most_epochs, epoch + 1, *losses.mean(1).tolist()))
 
         better = loss < least[members]
-        waited[members] = torch.where(loss < least[members] - LEAST_GAIN, 0, waited[members] + 1)
+        waited[members] = torch.where(loss < least[members] - recipe.least_gain, 0, waited[members] + 1)
         least[members[better]] = loss[better]
         for name, values in trainer.weights.items():
             best[name][members[better]] = values.detach()[better]
