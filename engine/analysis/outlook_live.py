@@ -32,7 +32,7 @@ class LiveOutlook:
 
 
 def live_outlook(blocks: Blocks) -> LiveOutlook:
-    """Takes milliseconds, and keeps no state: the same blocks give the same outlook."""
+    """Keeps no state. A pair takes 0.1 to 0.3 s, so call it once a block, off the screen's thread."""
     recent = blocks.values[-HISTORY:]
     outlooks = {name: _channel_outlook(recent[:, column]) for column, name in enumerate(blocks.channels)}
     return LiveOutlook(len(blocks) * BLOCK_S, outlooks)
