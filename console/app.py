@@ -25,7 +25,7 @@ def application() -> QApplication:
     app.setStyle("Fusion")
     app.setFont(font(13))
     app.setWindowIcon(QIcon(str(files("resources") / "icon.svg")))
-    sys.setswitchinterval(0.0005)  # the screen gets its turn promptly while the feed's thread runs ahead
+    sys.setswitchinterval(5e-5)  # a frame takes the interpreter back from the feed hundreds of times
     return app
 
 

@@ -25,6 +25,7 @@ Entry = tuple[str, str, Callable[[], object]] | None  # text, keys between space
 
 def add_menus(window: "MainWindow") -> None:
     choices, choose = window.choices, window.choose
+    horizons = {f"Horizon {wording.duration(horizon)}": horizon for horizon in HORIZONS_S}
     menus: dict[str, list[Entry]] = {
         "&File": [
             ("&Open record…", "Ctrl+O", partial(_ask_record, window, False)),
@@ -50,10 +51,7 @@ def add_menus(window: "MainWindow") -> None:
             ("To the &end", "End", partial(window.seek, math.inf)),
         ],
         "&View": [
-            *(
-                (f"Horizon {wording.duration(h)}", str(k + 1), partial(choose, horizon_s=h))
-                for k, h in enumerate(HORIZONS_S)
-            ),
+            *((text, str(key), partial(choose, horizon_s=horizons[text])) for key, text in enumerate(horizons, 1)),
             None,
             ("Next &time span", "T", lambda: choose(span_s=_next(SPANS_S, choices.span_s))),
             ("Own or &relative motion", "R", lambda: choose(relative=not choices.relative)),

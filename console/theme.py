@@ -1,4 +1,4 @@
-"""Day, dusk and night: quiet greys and one instrument colour. Red, orange and yellow mean only alarm, warning, caution."""
+"""Day, dusk and night: quiet greys and one instrument colour. Red, orange and yellow are for alarms alone."""
 
 from dataclasses import asdict, dataclass
 from string import Template
@@ -33,10 +33,17 @@ class Palette:
 
 
 PALETTES = {
-    "day": Palette("#E9EAEC", "#F7F7F7", "#DDE0E4", "#C6CAD0", "#5C626B", "#1F1F1F", "#2D548B", "#F2CB1D", "#F58A1F", "#D2161E"),
-    "dusk": Palette("#151618", "#1F1F1F", "#303236", "#3E4146", "#9A9EA6", "#E9E9E9", "#84B3EF", "#EBC92E", "#F58A1F", "#DC2A30"),
+    "day": Palette(
+        background="#E9EAEC", panel="#F7F7F7", raised="#DDE0E4", line="#C6CAD0", muted="#5C626B", text="#1F1F1F",
+        instrument="#2D548B", caution="#F2CB1D", warning="#F58A1F", alarm="#D2161E",
+    ),
+    "dusk": Palette(
+        background="#151618", panel="#1F1F1F", raised="#303236", line="#3E4146", muted="#9A9EA6", text="#E9E9E9",
+        instrument="#84B3EF", caution="#EBC92E", warning="#F58A1F", alarm="#DC2A30",
+    ),
     "night": Palette(
-        "#000000", "#090705", "#1F160D", "#362614", "#A37440", "#EAA75E", "#38A784", "#A39418", "#C2600E", "#A8141A", "#FFD9B0"
+        background="#000000", panel="#090705", raised="#1F160D", line="#362614", muted="#A37440", text="#EAA75E",
+        instrument="#38A784", caution="#A39418", warning="#C2600E", alarm="#C81C22", on_alarm="#FFD9B0",
     ),
 }  # fmt: skip
 

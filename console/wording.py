@@ -35,7 +35,6 @@ def duration(seconds: float) -> str:
 
 
 def channel_name(channel: str) -> str:
-    """ "lngc_sway_m" → "carrier sway"."""
     return " ".join(channel.split("_")[:-1]).replace("flng", "FLNG").replace("lngc", "carrier")
 
 
@@ -47,11 +46,11 @@ def no_forecast(snapshot: Snapshot) -> str:
     if snapshot.missing:
         return "No forecast: data lost"
     wait_s = status.expected_s - snapshot.now_s
-    when = f" in about {clock_or_seconds(wait_s)}" if 0 < wait_s < math.inf else " soon"
+    when = f" in about {_roughly(wait_s)}" if 0 < wait_s < math.inf else " soon"
     return f"Learning: first forecast{when}" if status.learning else f"Forecasts resume{when}"
 
 
-def clock_or_seconds(seconds: float) -> str:
+def _roughly(seconds: float) -> str:
     return f"{5 * math.ceil(seconds / 5)} s" if seconds < 240 else f"{seconds / 60:.0f} min"
 
 
@@ -72,9 +71,10 @@ def alert_headline(alert: Alert, snapshot: Snapshot) -> str:
     risk = snapshot.risk(CAUTION_HORIZON_S)
     if risk is None:
         return f"{title} when last forecast"
-    if risk.chance < snapshot.site.alarms.caution_chance / 2:
+    settings = snapshot.site.alarms
+    if risk.chance < (settings.action_chance if alert.name == "gap_action" else settings.caution_chance):
         return f"{title}: easing, chance now {chance(risk.chance)}"
-    return f"{title} {risk.end} " + (f"in {risk.in_s:.0f} s" if risk.in_s >= 1 else "now")
+    return f"{title}: {risk.end}, " + (f"in {risk.in_s:.0f} s" if risk.in_s >= 1 else "now")
 
 
 def alert_detail(alert: Alert, snapshot: Snapshot) -> str:
@@ -88,10 +88,13 @@ def alert_detail(alert: Alert, snapshot: Snapshot) -> str:
     return "   ·   ".join(parts)
 
 
+SKILL_TIP = "Further ahead, recent forecasts were little better than the mean: the line fades, and only the band counts"
+
+
 def skill_limit(useful_s: float) -> str:
     if useful_s == math.inf:
         return ""
-    return f"no skill past {useful_s:.0f} s" if useful_s else "no skill"
+    return f"skill to {useful_s:.0f} s" if useful_s else "no skill"
 
 
 def model_fault(status: ModelStatus) -> str:

@@ -52,9 +52,9 @@ class Pipeline(Stateful):
 
     def _advance(self, raw: Samples, now_s: float) -> Results:
         samples, jumps = self._condition(raw)
-        valid = np.isfinite(samples.select(motion_channels(self._inputs)).values).all(axis=1)
-        if has_two_vessels(self._inputs) and not self._has_gap:
-            valid[:] = False  # a channel that the gap needs never comes
+        needed = samples.select(motion_channels(self._inputs)).values
+        gap_impossible = has_two_vessels(self._inputs) and not self._has_gap  # a channel that it needs never comes
+        valid = np.isfinite(needed).all(axis=1) & (not gap_impossible)
         changes = self._measured_alarms.watch_data(samples.time[valid], now_s)
         if self._has_gap:
             changes += self._measured_alarms.watch_gap(samples.time, samples.column(GAP))
@@ -70,7 +70,7 @@ class Pipeline(Stateful):
         """The believed samples with their derived channels, and which rows confirm a jump in a motion."""
         values, jumped = self._channel_guard.check(raw.time, raw.values)
         motions = len(motion_channels(self._inputs))
-        jumps = jumped[:, :motions].any(axis=1)
+        jumps = np.asarray(jumped[:, :motions].any(axis=1))
         if self._has_gap:
             # From the unchecked poses, so that a jump waits once for its confirmation, not once in each guard.
             corners, jumped = self._gap_guard.check(raw.time, corner_gaps(self._site, raw.values[:, :motions]))
@@ -84,7 +84,8 @@ class Pipeline(Stateful):
 
     def _forecast(self, samples: Samples, jumps: Array) -> tuple[Array, list[tuple[float, ModelStatus]]]:
         """A model that fails is stopped and reported; the measured alarms go on."""
-        forecasts, reports = np.empty(0, forecast_dtype(len(self.forecaster.channels))), []
+        forecasts = np.empty(0, forecast_dtype(len(self.forecaster.channels)))
+        reports: list[tuple[float, ModelStatus]] = []
         if len(samples) and not self.status.stopped:
             try:
                 forecasts, reports = self.forecaster.observe(samples, jumps)

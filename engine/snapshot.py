@@ -61,7 +61,7 @@ class Snapshot:
         self.missing = tuple(name for name in motion_channels(history.channels) if np.isnan(self._present[name]))
         made = history.forecasts(now_s - timeout_s - 2, now_s)
         self._forecast = made[-1] if len(made) and not self.missing else None
-        self._risk = history.risk(made["time"][-1], now_s) if self.has_forecast else ()
+        self._risk = history.risk(made["time"][-1], now_s) if self.has_forecast else np.empty(0)
 
     @property
     def has_forecast(self) -> bool:

@@ -27,7 +27,7 @@ class Stateful:
 
 
 def _flatten(parts: Mapping[str, Any]) -> Arrays:
-    flat = {}
+    flat: Arrays = {}
     for name, part in parts.items():
         if isinstance(part, Stateful | dict):
             inner = part.state() if isinstance(part, Stateful) else _flatten(part)

@@ -80,6 +80,4 @@ def _try_engine(site: "Site") -> str:
     error = np.sqrt(np.mean(np.square(forecasts["mean"][:, 0, pipeline.forecaster.channels.index(GAP)] - truth)))
     if not error < gap.std():
         raise RuntimeError(f"its forecasts are no better than the mean: {error:.2f} m")
-    return (
-        f"{len(results.forecasts)} forecasts of a simulated sea, with the network trained by torch {version('torch')}"
-    )
+    return f"{len(results.forecasts)} forecasts of a simulated sea, the network trained by torch {version('torch')}"

@@ -6,8 +6,10 @@ from typing import Annotated
 
 import typer
 
-from console.cli.options import OutPath, RecordPath, Scale, SitePath, refuse_overlap
+from console.cli.options import OutPath, RecordPath, Scale, Seed, SitePath, refuse_overlap
+from console.cli.progress import terminal_progress
 from engine.errors import InputError
+from engine.forecast.progress import Progress
 
 CHUNK_S = 320.0
 
@@ -16,34 +18,32 @@ def forecast(
     record_path: RecordPath,
     out: OutPath,
     alarms: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write the alarm table.")] = None,
-    model: Annotated[str, typer.Option(metavar="NAME", help="The forecaster.")] = "hybrid",
+    model: Annotated[str, typer.Option(metavar="NAME_OR_FILE", help="A model's name, or a saved model.")] = "hybrid",
+    seed: Seed = 0,
     site_path: SitePath = None,
     scale: Scale = 1.0,
 ) -> None:
     """Forecast a whole record with no window, as fast as the engine goes."""
-    from rich.console import Console
-    from rich.progress import Progress
-
     from engine.feeds.replay import replay
-    from engine.forecast.models import make_forecaster
+    from engine.forecast.models import is_model_file, make_forecaster
     from engine.forecast.workers import Workers
+    from engine.outputs.tables import AlarmTable, ForecastTable
     from engine.pipeline import Pipeline
     from engine.records.clean_table import read_record
     from engine.records.output import output_file
-    from engine.records.tables import AlarmTable, ForecastTable
     from engine.site import load_site
 
-    refuse_overlap(record=record_path, site=site_path, forecast=out, alarm=alarms)
+    model_path = Path(model) if is_model_file(model) else None
+    refuse_overlap(record=record_path, site=site_path, model=model_path, forecast=out, alarm=alarms)
     site, record = load_site(site_path), read_record(record_path, scale)
     channels = record.samples.channels
-    terminal, count, faults = Console(stderr=True), 0, set()
+    count, faults = 0, set()
     with ExitStack() as stack:
-        forecaster = make_forecaster(model, site, record, stack.enter_context(Workers()))
+        forecast_file, report = stack.enter_context(output_file(out)), stack.enter_context(terminal_progress())
+        forecaster = make_forecaster(model, site, record, stack.enter_context(Workers()), seed=seed, report=report)
         pipeline = Pipeline(site, channels, forecaster)
-        forecast_table = ForecastTable(stack.enter_context(output_file(out)), forecaster.channels)
+        forecast_table = ForecastTable(forecast_file, forecaster.channels)
         alarm_table = AlarmTable(stack.enter_context(output_file(alarms))) if alarms else None
-        progress = stack.enter_context(Progress(console=terminal, transient=True, disable=not terminal.is_terminal))
-        task = progress.add_task("Forecasting", total=record.duration_s)
         for samples in replay(record, CHUNK_S):
             results = pipeline.push(samples)
             if pipeline.status.stopped:
@@ -53,7 +53,7 @@ def forecast(
                 alarm_table.write(results.changes)
             count += len(results.forecasts)
             faults |= {status.fault for _, status in results.statuses if status.fault}
-            progress.update(task, completed=results.now_s)
+            report(Progress("Forecasting", results.now_s / record.duration_s))
 
     kind = "simulated record" if record.simulated else "record"
     notes = [

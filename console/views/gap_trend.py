@@ -41,6 +41,7 @@ class GapTrend(Trend):
         self._dots.setBrush(QColor(colours.instrument))
         self._limit_text.setColor(colours.text)
         self._value.setColor(colours.instrument)
+        self._value.fill = pg.mkBrush(mixed(colours.instrument, colours.panel, 0.04))
         self.message.setColor(colours.muted)
 
     def _always_in_view(self, snapshot: Snapshot) -> list[float]:
@@ -69,7 +70,7 @@ class GapTrend(Trend):
         value = float(np.interp(horizon_s, path.ahead_s, path.mean))
         self._dots.setData([horizon_s], [value])
         self._value.setText(wording.quantity(value, GAP))
-        self._value.setPos(min(horizon_s, AHEAD - 4), high)
+        self._value.setPos(horizon_s, high)
         return path.useful_s
 
 
@@ -98,6 +99,7 @@ class GapTrendPanel(Panel):
             (Key("instrument", 0.25, 10), label("95% band", 12, "muted")),
             (Key("instrument", 0.75, 1), self._earlier),
         )
+        self._skill.setToolTip(wording.SKILL_TIP)
         legend = (row(*key, spacing=5) for key in keys)
         header = row(label("Gap, m", 13, bold=True), *legend, (self._skill, 1), spacing=14, margins=(4, 0))
         super().__init__(column(header, (self.plot, 1), spacing=2, margins=(8, 8)))

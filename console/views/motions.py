@@ -30,6 +30,7 @@ class MotionPlot(QWidget):
             label("", pixels, bold=True, tip=f"The newest sample; positive is {SIGNS[motion]}"),
         )
         self.note = Elided("", pixels - 2, "muted")
+        self.note.setToolTip(wording.SKILL_TIP)
         title = label(f"{motion.capitalize()}, {'°' if unit == 'deg' else 'm'}", pixels, "muted")
         self.setLayout(column(row(title, (self.note, 1), self.value, margins=(4, 0)), (self.plot, 1), spacing=0))
 

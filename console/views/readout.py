@@ -6,8 +6,8 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QProgressBar
 
 from console import wording
-from console.theme import font, palette
-from console.views.widgets import BOLD, Elided, Panel, column, label, row, rule
+from console.theme import palette
+from console.views.widgets import Elided, Panel, column, label, row, rule
 from console.watch import Scene
 from engine.samples import GAP
 
@@ -19,7 +19,7 @@ class GapReadout(Panel):
         self._limit, self._least_title, self._chance_title = (Elided("", 13, "muted", right=k == 0) for k in range(3))
         self._least_where = Elided("", 13, "muted", right=True)
         self._bar = QProgressBar(textVisible=False)
-        self._gap_style = ""
+        self._size, self._past_limit = 40, False
         self.gap.setToolTip("The least distance between the hulls' flat sides, from both vessels' full poses")
         self.least.setToolTip("The expected least gap from now to the chosen horizon")
         self.chance.setToolTip("The chance that the gap is past its limit at any moment from now to the chosen horizon")
@@ -33,10 +33,19 @@ class GapReadout(Panel):
         )  # fmt: skip
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        size = min(self.width() // 4 - 4, self.height() // 5)
-        self.gap.setFont(font(size, BOLD))
-        for figure in (self.least, self.chance):
-            figure.setFont(font(max(16, size * 9 // 20), BOLD))
+        self._size = min(self.width() // 4 - 4, self.height() // 5)
+        self._restyle()
+
+    def _restyle(self) -> None:
+        """Through style sheets, as a change of palette would undo a font set directly."""
+        colour = palette().alarm if self._past_limit else palette().text
+        small = f"font-size: {max(16, self._size * 9 // 20)}px"
+        styles = {self.gap: f"font-size: {self._size}px; color: {colour}", self.least: small, self.chance: small}
+        if self._past_limit:
+            styles[self.chance] += f"; color: {colour}"
+        for figure, style in styles.items():
+            if style != figure.styleSheet():
+                figure.setStyleSheet(style)
 
     def refresh(self, scene: Scene | None, horizon_s: float) -> None:
         snapshot = scene.snapshot if scene else None
@@ -51,9 +60,7 @@ class GapReadout(Panel):
         self._least_where.setText(risk.end if risk else "learning" if snapshot and snapshot.status.learning else "")
         past_limit = snapshot is not None and snapshot.present(GAP) < snapshot.site.gap.limit_m
         self.chance.setText("breached" if past_limit else wording.chance(risk.chance) if risk else wording.UNKNOWN)
-        self._bar.setValue(100 if past_limit else round(100 * risk.chance) if risk else 0)
+        self._bar.setValue(round(100 * risk.chance) if risk and not past_limit else 0)
 
-        style = f"color: {palette().alarm}" if past_limit else ""
-        if style != self._gap_style:
-            self._gap_style = style
-            self.gap.setStyleSheet(style)
+        self._past_limit = past_limit
+        self._restyle()

@@ -5,7 +5,7 @@ import math
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QPen, QPolygonF
+from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
 from PySide6.QtWidgets import QFrame, QGraphicsPolygonItem, QGraphicsRectItem
 
 from console import wording
@@ -37,10 +37,11 @@ class Trend(pg.PlotWidget):  # type: ignore[misc]
         self.setInteractive(False)
         self.setMinimumHeight(70)
         self.hideButtons()
-        self.setXRange(-PAST, AHEAD + (3 if large else 0), padding=0)
+        self.setXRange(-PAST, AHEAD + (7 if large else 0), padding=0)
+        self.setRenderHint(QPainter.RenderHint.Antialiasing)
         self.getPlotItem().layout.setContentsMargins(0, 6, 0, 0)
         for side in ("left", "bottom"):
-            self.getAxis(side).setStyle(tickFont=font(12 if large else 10), tickLength=0, tickTextOffset=4)
+            self.getAxis(side).setStyle(tickFont=font(12 if large else 10), tickLength=0, tickTextOffset=4, tickAlpha=0)
         self.getAxis("left").setWidth(42 if large else 34)
         self.getAxis("bottom").setHeight(20 if large else 17)
 
@@ -58,6 +59,7 @@ class Trend(pg.PlotWidget):  # type: ignore[misc]
             self.measured,
         ):
             self.addItem(item)
+        self._future.setZValue(-2)
         self.restyle()
 
     def restyle(self) -> None:
@@ -72,7 +74,7 @@ class Trend(pg.PlotWidget):  # type: ignore[misc]
         self._grid.setPen(pen(mixed(colours.line, colours.panel, 0.5)))
         self._marks.setPen(pen(mixed(colours.instrument, colours.panel, 0.55), style=Qt.PenStyle.DotLine))
         self._now.setPen(pen(colours.muted))
-        self.faded.setPen(pen(mixed(colours.instrument, colours.panel, 0.42)))
+        self.faded.setPen(pen(mixed(colours.instrument, colours.panel, 0.5)))
         self.forecast.setPen(pen(colours.instrument, 2 if self._large else 1))
         self._stale: bool | None = None
 
@@ -134,7 +136,8 @@ class Trend(pg.PlotWidget):  # type: ignore[misc]
         before = range(1, parts) if self._large else (parts - 1,)
         ticks = [(-PAST * k / parts, "−" + wording.duration(span_s * k / parts)) for k in before]
         labelled = marks if self._large else (60.0,)
-        self.getAxis("bottom").setTicks([[*ticks, (0, "now"), *((mark, f"+{mark:g} s") for mark in labelled)]])
+        ahead = [(mark, f"+{mark:g}" + " s" * (mark > 30)) for mark in labelled]  # the nearest marks are close together
+        self.getAxis("bottom").setTicks([[*ticks, (0, "now"), *ahead]])
 
         self._future.setRect(0, low, AHEAD, high - low)
         self._grid.setData(np.tile([-PAST, AHEAD], len(levels)), np.repeat(levels, 2))

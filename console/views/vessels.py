@@ -91,6 +91,8 @@ class Drawing(QWidget):
 class PlanView(Drawing):
     """Bow to the right, fixed to the FLNG."""
 
+    magnify = MAGNIFY
+
     def _draw(self, painter: QPainter, snapshot: Snapshot) -> None:
         site, colours = snapshot.site, palette()
         side, edge = site.side, site.flng.beam_m / 2
@@ -99,7 +101,7 @@ class PlanView(Drawing):
         middle = complex(np.mean(site.flng.flat_side_x_m), side * (height_m / 2 - edge - 2))
         self._origin = complex(self.width(), self.height()) / 2 - self._scale * middle.conjugate()
 
-        now = outlines.plan(site, *self._poses(snapshot, False)[2, [0, 1, 5]], self.magnify)
+        now = outlines.plan(site, self._poses(snapshot, False)[2], self.magnify)
         self._hull(painter, outlines.deck_outline(site.flng))
         self._hull(painter, now.carrier)
         painter.setPen(Qt.PenStyle.NoPen)
@@ -118,8 +120,8 @@ class PlanView(Drawing):
         self._line(painter, limit, colours.text, 1, dashed=True)
         self._line(painter, now.flat_side, colours.text, 2)
         if snapshot.has_forecast:
-            ahead = self._poses(snapshot, True)[2, [0, 1, 5]]
-            self._forecast_outline(painter, outlines.plan(site, *ahead, self.magnify).carrier)
+            ahead = self._poses(snapshot, True)[2]
+            self._forecast_outline(painter, outlines.plan(site, ahead, self.magnify).carrier)
 
         self._text(painter, self._point(middle.real), site.flng.name, colours.muted)
         self._text(
@@ -131,8 +133,6 @@ class PlanView(Drawing):
         for name, corners, end in zip(("aft", "fore"), (CORNERS[:2], CORNERS[2:]), now.flat_side, strict=True):
             place = self._point(end + 0.1 * (now.flat_side.mean() - end)) + QPointF(0, -side * 19)
             self._distance(painter, snapshot, place, name, min(map(snapshot.present, corners)))
-
-    magnify = MAGNIFY
 
     def refresh(self, snapshot: Snapshot | None, horizon_s: float) -> None:
         if snapshot is not None and snapshot.nearest_corner is not None:
@@ -157,25 +157,25 @@ class SectionView(Drawing):
     def _draw(self, painter: QPainter, snapshot: Snapshot) -> None:
         site, colours = snapshot.site, palette()
         side, hulls = site.side, (site.flng, site.carrier)
-        low, high = -max(hull.draft_m for hull in hulls) - 3, max(hull.depth_m - hull.draft_m for hull in hulls) + 3
+        low, high = -max(hull.draft_m for hull in hulls) - 4, max(hull.depth_m - hull.draft_m for hull in hulls) + 6
         self._scale = self.height() / (high - low)
         gap_x = -side * (site.flng.beam_m + site.gap.at_rest_m) / 2  # port is to the left
         self._origin = complex(self.width() / 2 - self._scale * gap_x, self._scale * high)
 
         sea = QRectF(0, self._origin.imag, self.width(), self.height())
         painter.fillRect(sea, mixed(colours.instrument, colours.panel, 0.12))
-        for hull in outlines.section(site, *self._poses(snapshot, False), end=self.end):
-            self._hull(painter, -hull.conj())
-        self._line(painter, gap_x + np.array([-500 + 0j, 500]), mixed(colours.instrument, colours.panel, 0.4).name(), 1)
+        flng, carrier = (-hull.conj() for hull in outlines.section(site, self._poses(snapshot, False), self.end))
+        self._hull(painter, flng)
+        self._hull(painter, carrier)
         if snapshot.has_forecast:
-            for hull in outlines.section(site, *self._poses(snapshot, True), end=self.end):
+            for hull in outlines.section(site, self._poses(snapshot, True), end=self.end):
                 self._forecast_outline(painter, -hull.conj())
-        for height, level in (("deck", 0.7 * (site.carrier.depth_m - site.carrier.draft_m)), ("bilge", 0.0)):
-            place = self._point(gap_x + 1j * level) + QPointF(-side * (62 + 3 * self._scale), 0 if level else 1)
-            self._distance(painter, snapshot, place, height, snapshot.present(f"{self.end}_{height}_gap_m"))
-        self._text(
-            painter, self._point(gap_x + side * site.flng.beam_m / 2 + 0.4j * high), site.flng.name, colours.muted
-        )
+        for height, share in (("deck", 0.75), ("bilge", 0.25)):
+            place = complex(carrier.real.mean(), carrier.imag.min() + share * np.ptp(carrier.imag))
+            self._distance(
+                painter, snapshot, self._point(place), height, snapshot.present(f"{self.end}_{height}_gap_m")
+            )
+        self._text(painter, self._point(complex(flng.real.mean(), 0.3 * high)), site.flng.name, colours.muted)
 
 
 class VesselsPanel(Panel):

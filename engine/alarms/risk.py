@@ -21,7 +21,8 @@ def assess_risk(site: Site, forecasts: Array, channels: tuple[str, ...]) -> Arra
 
     risk = np.empty(len(forecasts), RISK_DTYPE)
     risk["time"] = forecasts["time"]
-    risk["chance"] = np.maximum.accumulate(ndtr(-margin(LEAST_GAP)), axis=1)
+    # A breach at some moment is at least as likely as one at any given moment.
+    risk["chance"] = np.maximum.accumulate(ndtr(-np.minimum(margin(LEAST_GAP), margin(GAP))), axis=1)
     risk["least_m"] = np.minimum.accumulate(forecasts["mean"][..., channels.index(LEAST_GAP)], axis=1)
     risk["when_s"] = AHEAD_S[worst_step]
     risk["fore"] = site.side * np.take_along_axis(relative_yaw, worst_step, axis=1) < 0

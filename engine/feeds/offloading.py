@@ -3,8 +3,8 @@
 from engine.records.record import Record
 from engine.site import Site
 
-CONDITION, SEED, DURATION_S = "DL26", 0, 2 * 3600.0
-OPENS_AT_S = 1200.0  # the model has settled, and on the reference site the gap is about to close
+CONDITION, SEED, DURATION_S = "DL27", 4, 2 * 3600.0
+OPENS_AT_S = 1370.0  # the model has settled, and on the reference site the gap is about to close
 
 
 def simulated_offloading(site: Site) -> Record:

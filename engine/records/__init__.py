@@ -1,1 +1,1 @@
-"""Files to clean tables, and results to files."""
+"""Files to clean tables, and back."""

@@ -112,7 +112,7 @@ def _read_cells(file: IO[str], names: list[str], separator: str, header_line: in
         raise InputError(f"line {header_line + 1} has more cells than the header")
     table.index += header_line + 1
     if (overfull := table[spare].first_valid_index()) is not None:
-        raise InputError(f"line {overfull} has more cells than the header")
+        raise InputError(f"line {overfull!s} has more cells than the header")
     table.attrs["decimal"] = decimal
     return table
 
@@ -124,7 +124,7 @@ def _numbers(cells: "pd.Series[float]", name: str, decimal: str) -> Array:
     plain = text.str.translate(str.maketrans({"−": "-", decimal: "."} | ({".": "?"} if decimal == "," else {})))
     numbers = pd.to_numeric(plain, errors="coerce")
     if (line := text[numbers.isna()].first_valid_index()) is not None:
-        raise InputError(f"line {line}: {name} is {str(text.to_dict()[line])[:40]!r}, which is not a number")
+        raise InputError(f"line {line!s}: {name} is {str(text.to_dict()[line])[:40]!r}, which is not a number")
     return numbers.to_numpy(float, na_value=np.nan)
 
 

@@ -1,5 +1,6 @@
 """`hybrid`: a linear forecast, and a Bayesian network on what that leaves."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -8,12 +9,15 @@ from engine.forecast.frames import BodyFrame, PairFrame
 from engine.forecast.hybrid.correction import Correction
 from engine.forecast.hybrid.gap import GapForecast
 from engine.forecast.hybrid.linear import MOTION_EDGES_S, WAVE_EDGES_S, LinearForecast
+from engine.forecast.hybrid.sums import SUMS
 from engine.forecast.online import OnlineForecaster
 from engine.forecast.protocol import ModelStatus
 from engine.forecast.workers import Workers
 from engine.samples import GAP, LEAST_GAP, WAVE, Array, Samples, has_gap, motion_channels
 from engine.site import Site
 from engine.state import Arrays, Stateful
+
+WARM_EXAMPLES = 1000  # what a saved model counts for, about half an hour
 
 
 class Hybrid(Stateful):
@@ -35,6 +39,17 @@ class Hybrid(Stateful):
             _, here, there = np.intersect1d(forecasts["time"], better["time"], return_indices=True)
             forecasts[here] = better[there]
         return forecasts, statuses
+
+    def learned(self) -> Arrays:
+        """What carries over to the same carrier's next operation: the fitted models, not the bands or the blend."""
+        return {key: value for key, value in self.state().items() if "._model.fit." in key or "._posterior." in key}
+
+    def warm_start(self, learned: Mapping[str, Array]) -> None:
+        """Call it before the first sample. The old examples count for little, as the next sea will be another."""
+        fits = {key.removesuffix("count") for key in learned if key.endswith(".count")}
+        shares = {fit: min(1.0, WARM_EXAMPLES / float(learned[f"{fit}count"])) for fit in fits}
+        lighter = {fit + name: share * learned[fit + name] for fit, share in shares.items() for name in SUMS}
+        self.restore({**self.state(), **learned, **lighter})
 
 
 class Learner(OnlineForecaster):

@@ -5,6 +5,7 @@ import numpy as np
 from engine.samples import Array
 from engine.state import Arrays
 
+SUMS = ("count", "xx", "xy", "yy")
 MEMORY_S = 10800.0
 LONGEST_BATCH_S = 600.0  # a hole in the data forgets no more than this
 

@@ -1,0 +1,26 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: run test lint setup system-libraries
+
+run: setup
+	$(BIN)/gapwatch
+
+test: lint
+	$(BIN)/pytest
+
+lint: setup
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+setup: system-libraries .venv/installed
+
+system-libraries:
+	@sh packaging/system-libraries.sh $(PYTHON)
+
+.venv/installed: pyproject.toml | system-libraries
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --editable '.[dev]'
+	touch $@

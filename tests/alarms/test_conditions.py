@@ -1,0 +1,110 @@
+from itertools import pairwise
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.stats import norm
+
+from engine.alarms.catalogue import Change
+from engine.alarms.conditions import ForecastAlarms, MeasuredAlarms
+from engine.alarms.risk import assess_risk
+from engine.forecast.protocol import AHEAD_S, RISK_DTYPE, forecast_dtype, step_of
+from engine.samples import PAIR, Samples
+
+
+def pair(sway, period_s=0.16):
+    values = np.zeros((len(sway), 12))
+    values[:, PAIR.index("lngc_sway_m")] = sway
+    return Samples(PAIR, period_s * np.arange(len(sway)), values)
+
+
+def test_a_breach_is_raised_by_the_first_sample(run_engine):
+    assert run_engine(pair([-1.6, -1.6])).changes == [Change(0.0, "gap_breach", True)]
+
+
+def test_a_fast_approach_raises_it_at_once(run_engine):
+    assert run_engine(pair([0, -0.4, -0.8, -1.2, -1.6, -2], 0.25)).changes == [Change(1.0, "gap_breach", True)]
+
+
+@pytest.mark.parametrize("depth", [-2.5, -60])
+def test_an_impossible_jump_waits_for_two_more_samples(run_engine, depth):
+    assert run_engine(pair([0, 0, depth, 0, 0, 0], 0.25)).changes == []
+    assert run_engine(pair([0, 0, depth, depth, depth, depth], 0.25)).changes == [Change(1.0, "gap_breach", True)]
+
+
+def test_lost_data_does_not_clear_a_breach(run_engine):
+    changes = run_engine(pair([-2] * 5 + [np.nan] * 60 + [0] * 30, 1.0)).changes
+    assert [(change.time, change.alarm, change.active) for change in changes] == [
+        (0, "gap_breach", True),
+        (6.5, "data_lost", True),
+        (68, "data_lost", False),
+        (80, "gap_breach", False),
+    ]
+
+
+def test_ticks_alone_raise_data_lost(run_engine):
+    pipeline = run_engine(pair([0, 0, 0], 1.0)).pipeline
+    assert pipeline.tick(4.4).changes == []
+    assert pipeline.tick(4.6).changes == [Change(4.5, "data_lost", True)]
+    assert pipeline.tick(60).changes == []
+
+
+def test_a_pair_that_lacks_a_channel_is_never_safe(run_engine):
+    assert run_engine(pair([0] * 30, 1.0).select(PAIR[:-1])).changes == [Change(2.5, "data_lost", True)]
+
+
+gap_runs = st.lists(st.tuples(st.sampled_from([2.5, 2.99, 3.05, 4.0, np.nan]), st.integers(1, 25)), min_size=1)
+
+
+@given(gap_runs, st.sets(st.integers(0, 200), max_size=8))
+def test_no_breach_is_silent_and_nothing_chatters(site, runs, cuts):
+    gap = np.repeat(*zip(*runs, strict=True))
+    time = np.arange(len(gap), dtype=float)
+
+    def watch(cuts):
+        alarms = MeasuredAlarms(site)
+        parts = [rows for rows in np.split(np.arange(len(gap)), cuts) if len(rows)]
+        breach = [change for rows in parts for change in alarms.watch_gap(time[rows], gap[rows])]
+        lost = [c for rows in parts for c in alarms.watch_data(time[rows][np.isfinite(gap[rows])], time[rows[-1]])]
+        return breach, lost
+
+    breach, lost = watch([])
+    assert watch(sorted(cuts)) == (breach, lost)
+    for changes in (breach, lost):
+        assert [change.active for change in changes] == [k % 2 == 0 for k in range(len(changes))]
+    for moment in time[gap < 3]:
+        assert [change for change in breach if change.time <= moment][-1].active
+    for change in breach[1::2]:
+        assert not (gap[(time >= change.time - 15) & (time <= change.time)] < 3.1).any()
+    assert all(later.time - earlier.time >= 15 for earlier, later in pairwise(breach) if earlier.active)
+
+
+def forecast_changes(site, near, far):
+    risk = np.zeros(len(far), RISK_DTYPE)
+    risk["time"] = 2.0 * np.arange(len(far))
+    risk["chance"][:, step_of(16)], risk["chance"][:, step_of(32)] = near, far
+    return [(change.time, change.alarm, change.active) for change in ForecastAlarms(site).watch_risk(risk)]
+
+
+def test_a_caution_holds_within_its_deadband(site):
+    raising = site.alarms.caution_chance
+    far = [0, raising + 0.01, *[0.7 * raising] * 20, *[0] * 20]
+    assert forecast_changes(site, 0, far) == [(2, "gap_caution", True), (60, "gap_caution", False)]
+
+
+def test_action_needs_a_near_breach_or_a_lasting_one(site):
+    assert (2, "gap_action", True) in forecast_changes(site, [0, 0.9], [0, 0.9])
+    assert forecast_changes(site, 0, [0, 0.9, 0.9, 0.3]) == [(2, "gap_caution", True)]
+    assert (10, "gap_action", True) in forecast_changes(site, 0, [0, *[0.9] * 6])
+
+
+def test_risk_says_how_likely_when_and_where(site, starboard_site):
+    channels, forecast = ("gap_m", "least_gap_m", "relative_yaw_deg"), np.zeros(1, forecast_dtype(3))
+    closing = 4.5 - AHEAD_S / 13  # passes 3.0 m at 19.5 s
+    forecast["mean"][0], forecast["half_width"] = np.c_[closing, closing, np.full(50, -0.3)], 1.96 * 0.25
+    (risk,) = assess_risk(site, forecast, channels)
+    assert risk["chance"][step_of(16)] == pytest.approx(norm.cdf(3.0, 4.5 - 16 / 13, 0.25), rel=1e-4)
+    assert risk["when_s"][step_of(32)] == pytest.approx(20.8)
+    assert risk["fore"].all()
+    assert not assess_risk(starboard_site, forecast, channels)["fore"].any()
