@@ -36,9 +36,8 @@ def watch(started: float, record: str | None) -> None:
         for name, moment in marks.items():
             print(f"{'whole record done' if name == 'idle' else name}: {moment - started:.1f} s")
         pauses = 1000 * np.diff(beats)
-        print(
-            f"event loop meanwhile: longest pause {pauses.max():.0f} ms, 99th percentile {np.percentile(pauses, 99):.0f} ms"
-        )
+        longest, usual = pauses.max(), np.percentile(pauses, 99)
+        print(f"event loop meanwhile: longest pause {longest:.0f} ms, 99th percentile {usual:.0f} ms")
         window.seek(window.watch.record.duration_s - 60)
         for span_s in (120.0, 3600.0):
             window.choose(span_s=span_s)

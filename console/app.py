@@ -4,11 +4,11 @@ import os
 import signal
 import sys
 from collections.abc import Callable
-from importlib.resources import files
 
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
+import resources
 from console.theme import font
 from console.window import MainWindow
 from engine.errors import InputError
@@ -24,7 +24,7 @@ def application() -> QApplication:
     assert isinstance(app, QApplication)
     app.setStyle("Fusion")
     app.setFont(font(13))
-    app.setWindowIcon(QIcon(str(files("resources") / "icon.svg")))
+    app.setWindowIcon(QIcon(str(resources.path("icon.svg"))))
     sys.setswitchinterval(5e-5)  # a frame takes the interpreter back from the feed hundreds of times
     return app
 

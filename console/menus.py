@@ -14,10 +14,14 @@ from console import wording
 from console.theme import PALETTES
 from console.watch import HORIZONS_S, SPANS_S
 from engine.alarms.annunciator import Action
+from engine.forecast.models import HYBRID, MODEL_NAMES
 from engine.records.record import MAX_SCALE
 
 if TYPE_CHECKING:
     from console.window import MainWindow
+
+MODEL_FILES = "Models (*.safetensors)"
+TABS = ("Watch", "Outlook", "Models")
 
 T = TypeVar("T")
 Entry = tuple[str, str, Callable[[], object]] | None  # text, keys between spaces, what it does; or a separator
@@ -28,8 +32,8 @@ def add_menus(window: "MainWindow") -> None:
     horizons = {f"Horizon {wording.duration(horizon)}": horizon for horizon in HORIZONS_S}
     menus: dict[str, list[Entry]] = {
         "&File": [
-            ("&Open record…", "Ctrl+O", partial(_ask_record, window, False)),
-            ("Open &model test…", "Ctrl+Shift+O", partial(_ask_record, window, True)),
+            ("&Open record…", "Ctrl+O", partial(_open_record, window, False)),
+            ("Open &model test…", "Ctrl+Shift+O", partial(_open_record, window, True)),
             ("&Simulated offloading", "", window.open_offloading),
             None,
             ("&Quit", "Ctrl+Q", window.close),
@@ -50,7 +54,15 @@ def add_menus(window: "MainWindow") -> None:
             ("To the &start", "Home", partial(window.seek, 0)),
             ("To the &end", "End", partial(window.seek, math.inf)),
         ],
+        "&Compare": [
+            *((name, "", partial(window.compare, name)) for name in MODEL_NAMES if name != HYBRID),
+            ("A &saved model…", "", partial(_compare_with_file, window)),
+            None,
+            ("&None", "", partial(window.compare, "")),
+        ],
         "&View": [
+            *((tab, f"Ctrl+{key}", partial(choose, tab=tab)) for key, tab in enumerate(TABS, 1)),
+            None,
             *((text, str(key), partial(choose, horizon_s=horizons[text])) for key, text in enumerate(horizons, 1)),
             None,
             ("Next &time span", "T", lambda: choose(span_s=_next(SPANS_S, choices.span_s))),
@@ -77,20 +89,34 @@ def _next(options: Sequence[T], current: T) -> T:
     return options[(options.index(current) + 1) % len(options)]
 
 
-def ask_file(window: "MainWindow", title: str, kinds: str, save: bool = False) -> Path | None:
+def ask_file(window: "MainWindow", title: str, kinds: str, save_suffix: str = "") -> Path | None:
     """Qt's own dialog: the system's would ignore the night palette."""
-    ask = QFileDialog.getSaveFileName if save else QFileDialog.getOpenFileName
-    name, _ = ask(window, title, "", f"{kinds};;All files (*)", options=QFileDialog.Option.DontUseNativeDialog)
-    return Path(name) if name else None
+    dialog = QFileDialog(window, title, "", f"{kinds};;All files (*)")
+    dialog.setOption(QFileDialog.Option.DontUseNativeDialog)
+    dialog.setDefaultSuffix(save_suffix)
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave if save_suffix else QFileDialog.AcceptMode.AcceptOpen)
+    dialog.setFileMode(QFileDialog.FileMode.AnyFile if save_suffix else QFileDialog.FileMode.ExistingFile)
+    path = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
+    dialog.deleteLater()
+    return path
 
 
-def _ask_record(window: "MainWindow", is_model_test: bool) -> None:
-    path = ask_file(window, "Open record", "Tables (*.csv *.gz *.tsv *.txt)")
+def ask_record(window: "MainWindow") -> Path | None:
+    return ask_file(window, "Open record", "Tables (*.csv *.gz *.tsv *.txt)")
+
+
+def _open_record(window: "MainWindow", is_model_test: bool) -> None:
+    path = ask_record(window)
     scale, accepted = 1.0, path is not None
     if accepted and is_model_test:
         scale, accepted = QInputDialog.getDouble(window, "Model test", "The model's scale is 1 to", 64, 1, MAX_SCALE, 2)
     if path is not None and accepted:
         window.open_record(path, scale)
+
+
+def _compare_with_file(window: "MainWindow") -> None:
+    if path := ask_file(window, "Open model", MODEL_FILES):
+        window.compare(str(path))
 
 
 def _about(window: "MainWindow") -> None:

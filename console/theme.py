@@ -72,7 +72,8 @@ def apply_palette(name: str) -> None:
     application = QApplication.instance()
     assert isinstance(application, QApplication)
     application.setPalette(roles)
-    application.setStyleSheet(Template(resources.read_text("theme.qss")).substitute(asdict(colours)))
+    style = Template(resources.read_text("theme.qss"))
+    application.setStyleSheet(style.substitute(asdict(colours), chevron=resources.path("chevron.svg").as_posix()))
 
 
 def font(pixels: int, weight: QFont.Weight = QFont.Weight.Normal) -> QFont:

@@ -1,12 +1,14 @@
-"""One record under watch: its engine, its cursor and the operator's actions. No Qt; call it from the screen's thread."""
+"""One record under watch: its engines, its cursor and the operator's actions. No Qt; for the screen's thread."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
 from console.playback import Playback
 from engine.alarms.annunciator import Action, Alert, annunciate
 from engine.alarms.catalogue import Priority
 from engine.records.record import Record
 from engine.runner import Runner
+from engine.running_score import running_errors
 from engine.snapshot import Snapshot
 
 HORIZONS_S = (8.0, 16.0, 32.0, 80.0)
@@ -21,29 +23,50 @@ class Choices:
     span_s: float = 120.0
     relative: bool = False  # the carrier's row shows its motion relative to the FLNG
     palette: str = "dusk"
+    tab: str = "Watch"
 
 
 @dataclass(frozen=True)
 class Scene:
     """What one refresh of the screen shows."""
 
-    snapshot: Snapshot
+    snapshot: Snapshot  # of the model that drives the alarms
+    beside: Snapshot | None  # of the other model, if two are compared
     alerts: list[Alert]
     audible: Priority | None  # unless silenced
     silent_for_s: float
+    driven_by: str  # the model's name, when it is not the default
+
+
+def model_label(runner: Runner) -> str:
+    return Path(runner.model).name
 
 
 class Watch:
+    """`runner` is the default model's. A `rival` runs beside it on the same record, and may drive the alarms."""
+
     def __init__(self, runner: Runner, record: Record, opens_at_s: float = 0.0) -> None:
         self.runner, self.record, self.site = runner, record, runner.site
+        self.rival: Runner | None = None
+        self.driver = runner
         self.playback = Playback(record.duration_s)
         self._actions: list[tuple[float, Action]] = []
         self.seek(opens_at_s)
         self.playback.hurried = not opens_at_s
 
     @property
-    def model_name(self) -> str:
-        return self.runner.model
+    def runners(self) -> list[Runner]:
+        return [self.runner] if self.rival is None else [self.runner, self.rival]
+
+    def compare(self, model: str) -> None:
+        """With a model by name or file, or with none. The caller cancels the former rival."""
+        self.let_rival_drive(False)
+        self.rival = Runner(lambda: self.record, self.site, model) if model else None
+
+    def let_rival_drive(self, drives: bool) -> None:
+        driver = self.rival if drives and self.rival else self.runner
+        if driver is not self.driver:  # what was acknowledged were the other model's alarms
+            self.driver, self._actions = driver, [(self.playback.cursor_s, Action.TAKE_OVER)]
 
     def seek(self, time_s: float) -> None:
         """What the operator did later than this is undone, so that those alarms are announced afresh."""
@@ -55,26 +78,30 @@ class Watch:
         self._actions.append((self.playback.cursor_s, action))
 
     def advance(self, elapsed_s: float) -> None:
-        if self.runner.history is not None:
-            self.playback.advance(elapsed_s, self.runner.history.end_s)
-        self.runner.follow(self.playback.cursor_s)
-
-    @property
-    def caught_up(self) -> float:
-        """How much of the way to the cursor the engine has come, 0 to 1."""
-        history, cursor_s = self.runner.history, self.playback.cursor_s
-        if history is None or history.end_s < 0 or cursor_s < history.start_s:
-            return 0.0
-        return 1.0 if cursor_s <= history.end_s else history.end_s / cursor_s
+        if self.driver.history is not None:
+            self.playback.advance(elapsed_s, self.driver.history.end_s)
+        for runner in self.runners:
+            runner.follow(self.playback.cursor_s)
 
     def scene(self, span_s: float) -> Scene | None:
         """None while the engine has not reached the cursor."""
-        history, now_s = self.runner.history, self.playback.cursor_s
-        if history is None or self.caught_up < 1:
+        history, now_s = self.driver.history, self.playback.cursor_s
+        if history is None or self.driver.reached(now_s) < 1:
             return None
-        snapshot = Snapshot(self.site, history, now_s, span_s)
+        snapshot, beside = Snapshot(self.site, history, now_s, span_s), None
+        for other in self.runners:
+            if other is not self.driver and other.history is not None and other.reached(now_s) == 1:
+                beside = Snapshot(self.site, other.history, now_s, span_s=10.0)
         annunciator = annunciate(history.changes(now_s), self._actions, self.site.alarms.silence_s)
         alerts = annunciator.alerts()
         if alerts or not snapshot.status.learning or snapshot.status.stopped:
             self.playback.hurried = False
-        return Scene(snapshot, alerts, annunciator.audible(), annunciator.silent_for(now_s))
+        driven_by = "" if self.driver is self.runner else model_label(self.driver)
+        return Scene(snapshot, beside, alerts, annunciator.audible(), annunciator.silent_for(now_s), driven_by)
+
+    def errors(self, horizon_s: float) -> dict[str, tuple[float, float]]:
+        """The default's and the rival's recent RMS error, by channel."""
+        if self.rival is None or self.rival.history is None or self.runner.history is None:
+            return {}
+        now_s = self.playback.cursor_s
+        return running_errors(self.runner.history, self.rival.history, self.rival.seen_until_s, now_s, horizon_s)

@@ -8,21 +8,26 @@ from typing import Any
 
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QMainWindow, QWidget
+from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWidget
 
 from console import wording
 from console.horn import Horn
-from console.menus import add_menus
+from console.menus import TABS, add_menus
 from console.theme import apply_palette
 from console.views.banner import AlarmBanner
+from console.views.comparison import ComparisonStrip
+from console.views.figures import Chart
+from console.views.models_tab import ModelsTab
+from console.views.outlook_tab import OutlookTab
 from console.views.status import StatusBar
 from console.views.transport import Transport
 from console.views.trend import Trend
 from console.views.watch_screen import WatchScreen
-from console.views.widgets import Panel, button, column, label, row
+from console.views.widgets import Panel, Segments, button, column, label, row
 from console.watch import Choices, Scene, Watch
 from engine.alarms.annunciator import Action
 from engine.feeds.offloading import OPENS_AT_S, simulated_offloading
+from engine.job import Job
 from engine.records.record import Record
 from engine.runner import Runner
 from engine.site import Site
@@ -39,7 +44,7 @@ class MainWindow(QMainWindow):
         self.watch: Watch | None = None
         self.scene: Scene | None = None
         self._opening: tuple[Runner, float] | None = None  # replaces the watch only once its record has been read
-        self._stopped: list[Runner] = []
+        self._stopped: list[Job[Any]] = []
         self._reported = ""  # the last fault put in the notice
         self._refreshed_at = time.monotonic()
         apply_palette(self.choices.palette)
@@ -50,9 +55,17 @@ class MainWindow(QMainWindow):
         self.notice.setWordWrap(True)
         self._notice_bar = Panel(row((self.notice, 1), button("Close", self.show_notice), margins=(12, 4)), "notice")
         self.show_notice()
+        self.comparison = ComparisonStrip(self.let_rival_drive, lambda: self.compare(""))
+        watch_page = QWidget()
+        watch_page.setLayout(column(self.comparison, (self.watch_screen, 1)))
+        self.outlook, self.models, self._pages = OutlookTab(self), ModelsTab(self), QStackedWidget()
+        for page in (watch_page, self.outlook, self.models):
+            self._pages.addWidget(page)
+        self.tabs = Segments("", {tab: tab for tab in TABS}, lambda tab: self.choose(tab=tab))
+        self.menuBar().setCornerWidget(self.tabs)
         centre = QWidget()
         centre.setLayout(
-            column(self.banner, self._notice_bar, (self.watch_screen, 1), self.transport, self.status, margins=(8, 5))
+            column(self.banner, self._notice_bar, (self._pages, 1), self.transport, self.status, margins=(8, 5))
         )
         centre.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.setCentralWidget(centre)
@@ -89,7 +102,7 @@ class MainWindow(QMainWindow):
     def _finish_opening(self, runner: Runner, opens_at_s: float) -> None:
         if runner.record is not None:
             if self.watch is not None:
-                self._stop(self.watch.runner)
+                self._stop(*self.watch.runners)
             self._opening, self.watch = None, Watch(runner, runner.record, opens_at_s)
             self.watch_screen.describe(self.site, runner.record.samples.channels)
             self.setWindowTitle(f"{runner.record.name}{' (simulated)' * runner.record.simulated} – Gapwatch")
@@ -99,9 +112,11 @@ class MainWindow(QMainWindow):
             self.show_notice(runner.error)
             self.failed_to_open.emit(runner.error)
 
-    def _stop(self, runner: Runner) -> None:
-        runner.stop()
-        self._stopped = [*(other for other in self._stopped if other.is_alive), runner]
+    def _stop(self, *jobs: Job[Any] | None) -> None:
+        self._stopped = [job for job in self._stopped if job.is_alive]
+        for job in filter(None, jobs):
+            job.cancel()
+            self._stopped.append(job)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()))
@@ -124,9 +139,22 @@ class MainWindow(QMainWindow):
         vars(self.choices).update(choices)
         if "palette" in choices:
             apply_palette(self.choices.palette)
-            for trend in self.findChildren(Trend):
-                trend.restyle()
+            plots: list[Trend | Chart] = [*self.findChildren(Trend), *self.findChildren(Chart)]
+            for plot in plots:
+                plot.restyle()
         self.refresh()
+
+    def compare(self, model: str) -> None:
+        """Draw a second model, by name or file; or none."""
+        if self.watch is not None:
+            self._stop(self.watch.rival)
+            self.watch.compare(model)
+            self.refresh()
+
+    def let_rival_drive(self, drives: bool) -> None:
+        if self.watch is not None:
+            self.watch.let_rival_drive(drives)
+            self.refresh()
 
     def seek(self, time_s: float) -> None:
         if self.watch is not None:
@@ -165,6 +193,9 @@ class MainWindow(QMainWindow):
             self._finish_opening(*self._opening)
         if self.watch is not None:
             self.watch.advance(min(self._refreshed_at - before, 1.0))
+            if self.watch.rival is not None and self.watch.rival.error:
+                self.show_notice(self.watch.rival.error)
+                self.compare("")
         self.refresh()
 
     def refresh(self) -> None:
@@ -173,7 +204,13 @@ class MainWindow(QMainWindow):
         sounds = watch is not None and watch.playback.running and scene is not None and not scene.silent_for_s
         self.horn.sound(scene.audible if scene and sounds else None)
         self.banner.refresh(scene, self._why_no_scene())
-        self.watch_screen.refresh(scene, self.choices)
+        self.tabs.show_choice(self.choices.tab)
+        self._pages.setCurrentIndex(TABS.index(self.choices.tab))
+        if self.choices.tab == "Watch":
+            self.comparison.refresh(watch, scene, self.choices.horizon_s)
+            self.watch_screen.refresh(scene, self.choices)
+        else:
+            (self.outlook if self.choices.tab == "Outlook" else self.models).refresh()
         self.transport.refresh(watch.playback if watch else None, self.choices)
         self.status.refresh(watch, scene, self.horn.unavailable)
 
@@ -187,16 +224,16 @@ class MainWindow(QMainWindow):
             return "Opening…" if self._opening else "Open a record (Ctrl+O), or drop one here"
         if self.watch.runner.error:
             return "The engine has stopped"
-        return f"Working up to {wording.clock(self.watch.playback.cursor_s)}: {self.watch.caught_up:.0%}"
+        cursor_s = self.watch.playback.cursor_s
+        return f"Working up to {wording.clock(cursor_s)}: {self.watch.driver.reached(cursor_s):.0%}"
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self._timer.stop()
         self.horn.close()
-        for runner in (self._opening and self._opening[0], self.watch and self.watch.runner):
-            if runner:
-                self._stop(runner)
+        self._stop(self._opening[0] if self._opening else None, *(self.watch.runners if self.watch else ()))
+        self._stop(self.models.jobs.job, self.outlook.study.jobs.job, self.outlook.next_block.job)
 
     def wait_for_engines(self, timeout_s: float | None = None) -> None:
         """After closing."""
-        for runner in self._stopped:
-            runner.join(timeout_s)
+        for job in self._stopped:
+            job.join(timeout_s)

@@ -6,7 +6,9 @@ from engine.alarms.annunciator import Alert
 from engine.alarms.catalogue import ALARMS
 from engine.alarms.conditions import CAUTION_HORIZON_S
 from engine.forecast.protocol import ModelStatus
+from engine.records.record import Record
 from engine.samples import GAP
+from engine.site import Site
 from engine.snapshot import Snapshot
 
 UNKNOWN = "—"
@@ -18,6 +20,13 @@ def number(value: float, digits: int = 2) -> str:
 
 def quantity(value: float, channel: str, digits: int = 2) -> str:
     return UNKNOWN if math.isnan(value) else number(value, digits) + ("°" if channel.endswith("_deg") else " m")
+
+
+def plus_minus(value: float, half_width: float, channel: str) -> str:
+    if math.isnan(value) or math.isnan(half_width):
+        return quantity(value, channel)
+    digits = 2 if half_width < 3 else 1
+    return f"{number(value, digits)} ± {quantity(half_width, channel, digits)}"
 
 
 def chance(probability: float) -> str:
@@ -36,6 +45,19 @@ def duration(seconds: float) -> str:
 
 def channel_name(channel: str) -> str:
     return " ".join(channel.split("_")[:-1]).replace("flng", "FLNG").replace("lngc", "carrier")
+
+
+def channel_title(channel: str, with_unit: bool = False) -> str:
+    name = channel_name(channel)
+    return name[0].upper() + name[1:] + (", °" if channel.endswith("_deg") else ", m") * with_unit
+
+
+def scale(record: Record) -> str:
+    return "full scale" if record.scale == 1 else f"1:{record.scale:g}"
+
+
+def record_title(record: Record, site: Site) -> str:
+    return f"{record.name}{' (simulated)' * record.simulated}; {site.name}, {scale(record)}"
 
 
 def no_forecast(snapshot: Snapshot) -> str:

@@ -110,6 +110,6 @@ def command():
 
 
 @pytest.fixture(autouse=True)
-def no_feed_thread_is_left():
+def no_job_thread_is_left():
     yield
-    assert not [thread for thread in threading.enumerate() if thread.name == "feed"]
+    assert not [thread for thread in threading.enumerate() if thread.name == "job"]

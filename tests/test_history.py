@@ -48,5 +48,5 @@ def test_a_record_longer_than_the_history_replays_the_same_after_going_back(site
         assert len(early) == 11
         np.testing.assert_array_equal(runner.history.forecasts(250, 260), early)
     finally:
-        runner.stop()
+        runner.cancel()
         runner.join()

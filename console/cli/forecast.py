@@ -25,7 +25,7 @@ def forecast(
 ) -> None:
     """Forecast a whole record with no window, as fast as the engine goes."""
     from engine.feeds.replay import replay
-    from engine.forecast.models import is_model_file, make_forecaster
+    from engine.forecast.models import is_model_file, make_forecaster, seen_until_s
     from engine.forecast.workers import Workers
     from engine.outputs.tables import AlarmTable, ForecastTable
     from engine.pipeline import Pipeline
@@ -64,6 +64,8 @@ def forecast(
     notes += [
         f"warning: the Bayesian network could not be trained ({fault}); the rest went on" for fault in sorted(faults)
     ]
+    if seen_s := seen_until_s(model, record):
+        notes.append(f"warning: the model was trained on a record of this name; up to {seen_s:.0f} s is in sample")
     if not count:
         notes.append("warning: no forecast was made; the first needs about 200 s of unbroken data")
     typer.echo("\n".join(notes), err=True)

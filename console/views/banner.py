@@ -79,7 +79,7 @@ class AlarmBanner(QFrame):
                 margins=(12, 0),
             )
         )
-        self._style = ""
+        self._style = self._driven_by = ""
 
     def refresh(self, scene: Scene | None, waiting: str) -> None:
         """`waiting` says why there is no scene."""
@@ -91,6 +91,7 @@ class AlarmBanner(QFrame):
         self.others.setText(
             "   ".join(f"Also: {a.alarm.title.lower()}{'' if a.active else ' (cleared)'}  " for a in alerts[1:])
         )
+        self._driven_by = scene.driven_by if scene else ""
         if scene is None:
             self._show_quiet("WAIT", "…", waiting, "Nothing is being watched")
         elif alerts:
@@ -139,7 +140,7 @@ class AlarmBanner(QFrame):
     def _show(self, stage: str, headline: str, detail: str, look: tuple[str, str, str, str]) -> None:
         self.stage.setText(stage)
         self.headline.setText(headline)
-        self.detail.setText(detail)
+        self.detail.setText(f"Forecast by {self._driven_by}   ·   {detail}" if self._driven_by else detail)
         fill, border, text, muted = look
         style = f"#banner {{ background: {fill}; border: {border}; border-radius: 6px }} QLabel {{ color: {text} }}"
         if style != self._style:

@@ -4,14 +4,14 @@ import math
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QPointF, QSize, Qt
-from PySide6.QtGui import QColor, QPainter, QPaintEvent
-from PySide6.QtWidgets import QGraphicsRectItem, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QGraphicsRectItem
 
 from console import wording
 from console.theme import font, mixed, palette
 from console.views.trend import AHEAD, PAST, Trend, pen
-from console.views.widgets import Elided, Panel, column, label, row
+from console.views.widgets import Elided, Key, Panel, column, label, row
 from engine.samples import GAP
 from engine.snapshot import Snapshot
 
@@ -48,9 +48,9 @@ class GapTrend(Trend):
         gap = snapshot.site.gap
         return [gap.limit_m - 0.1 * (gap.at_rest_m - gap.limit_m), gap.at_rest_m]
 
-    def show_gap(self, snapshot: Snapshot | None, horizon_s: float) -> float:
+    def show_gap(self, snapshot: Snapshot | None, beside: Snapshot | None, horizon_s: float) -> float:
         """Returns how far ahead the forecast has skill."""
-        path = self.show_channel(snapshot, GAP, horizon_s)
+        path = self.show_channel(snapshot, beside, GAP, horizon_s)
         self._dots.setVisible(path is not None)
         self._value.setVisible(path is not None)
         self.message.setVisible(path is None and snapshot is not None)
@@ -74,22 +74,6 @@ class GapTrend(Trend):
         return path.useful_s
 
 
-class Key(QWidget):
-    """A legend's swatch: a line in a palette colour, or the band."""
-
-    def __init__(self, colour: str, share: float = 1.0, width: int = 2) -> None:
-        super().__init__()
-        self._look = colour, share, width
-        self.setFixedSize(QSize(16, 12))
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        colour, share, width = self._look
-        line = pen(mixed(getattr(palette(), colour), palette().panel, share), width)
-        with QPainter(self) as painter:
-            painter.setPen(line)
-            painter.drawLine(QPointF(0, 6), QPointF(16, 6))
-
-
 class GapTrendPanel(Panel):
     def __init__(self) -> None:
         self.plot, self._earlier, self._skill = GapTrend(), label("", 12, "muted"), Elided("", 12, "muted", right=True)
@@ -104,6 +88,6 @@ class GapTrendPanel(Panel):
         header = row(label("Gap, m", 13, bold=True), *legend, (self._skill, 1), spacing=14, margins=(4, 0))
         super().__init__(column(header, (self.plot, 1), spacing=2, margins=(8, 8)))
 
-    def refresh(self, snapshot: Snapshot | None, horizon_s: float) -> None:
+    def refresh(self, snapshot: Snapshot | None, beside: Snapshot | None, horizon_s: float) -> None:
         self._earlier.setText(f"as forecast {horizon_s:g} s before")
-        self._skill.setText(wording.skill_limit(self.plot.show_gap(snapshot, horizon_s)))
+        self._skill.setText(wording.skill_limit(self.plot.show_gap(snapshot, beside, horizon_s)))

@@ -34,8 +34,8 @@ class MotionPlot(QWidget):
         title = label(f"{motion.capitalize()}, {'°' if unit == 'deg' else 'm'}", pixels, "muted")
         self.setLayout(column(row(title, (self.note, 1), self.value, margins=(4, 0)), (self.plot, 1), spacing=0))
 
-    def refresh(self, snapshot: Snapshot | None, horizon_s: float) -> None:
-        path = self.plot.show_channel(snapshot, self.channel, horizon_s)
+    def refresh(self, snapshot: Snapshot | None, beside: Snapshot | None, horizon_s: float) -> None:
+        path = self.plot.show_channel(snapshot, beside, self.channel, horizon_s)
         self.value.setText(wording.quantity(snapshot.present(self.channel) if snapshot else math.nan, self.channel))
         if self.channel == WAVE:
             self.note.setText("an input to the forecast")
@@ -70,13 +70,13 @@ class PairMotions(QWidget):
         self.carrier.name.setText(f"{site.carrier.name}, to {site.carrier.side}")
         self.switch.setEnabled(has_gap(channels))
 
-    def refresh(self, snapshot: Snapshot | None, choices: Choices) -> None:
+    def refresh(self, snapshot: Snapshot | None, beside: Snapshot | None, choices: Choices) -> None:
         relative = choices.relative and self.switch.isEnabled()
         self.switch.show_choice(relative)
         for plot, channel in zip(self.carrier.plots, RELATIVE if relative else CARRIER, strict=True):
             plot.channel = channel
         for plot in self.flng.plots + self.carrier.plots:
-            plot.refresh(snapshot, choices.horizon_s)
+            plot.refresh(snapshot, beside, choices.horizon_s)
 
 
 class BodyMotions(QWidget):
@@ -91,6 +91,6 @@ class BodyMotions(QWidget):
             grid.setRowStretch(index % rows, 1 if plot.channel == WAVE and len(channels) <= 3 else 2)
             grid.setColumnStretch(index // rows, 1)
 
-    def refresh(self, snapshot: Snapshot | None, choices: Choices) -> None:
+    def refresh(self, snapshot: Snapshot | None, beside: Snapshot | None, choices: Choices) -> None:
         for plot in self.plots:
-            plot.refresh(snapshot, choices.horizon_s)
+            plot.refresh(snapshot, beside, choices.horizon_s)

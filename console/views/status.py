@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from console import wording
 from console.views.widgets import Elided, label, row, rule
-from console.watch import Scene, Watch
+from console.watch import Scene, Watch, model_label
 from engine.samples import has_two_vessels
 from engine.snapshot import Snapshot
 
@@ -52,11 +52,11 @@ class StatusBar(QWidget):
         wind = wording.UNKNOWN if record.wind_mps is None else f"{record.wind_mps:.0f} m/s"
         feed = "waiting" if snapshot is None else "LOST" if snapshot.missing else f"{1 / record.period_s():.3g} Hz"
         texts = {
-            "site": f"{watch.site.name}, " + ("full scale" if record.scale == 1 else f"1:{record.scale:g}"),
+            "site": f"{watch.site.name}, {wording.scale(record)}",
             "phase": "Arms connected" if is_pair else "One body",
             "weather": f"Wind {wind}, heading {wording.quantity(yaw, 'yaw_deg', 0)}",
             "feed": f"Feed {feed}",
-            "model": f"{watch.model_name}: {_model_state(snapshot)}",
+            "model": f"{model_label(watch.driver)[:24]}: {_model_state(snapshot)}",
             "recording": "Not recording" + (", NO SOUND" if no_sound else ""),
         }
         for name, text in texts.items():

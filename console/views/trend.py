@@ -47,17 +47,9 @@ class Trend(pg.PlotWidget):  # type: ignore[misc]
 
         self._future, self._band = QGraphicsRectItem(), QGraphicsPolygonItem()
         self._grid, self._marks, self._now = (pg.PlotCurveItem(connect="pairs") for _ in range(3))
-        self.faded, self.forecast, self.measured = (pg.PlotCurveItem(antialias=True) for _ in range(3))
-        for item in (
-            self._future,
-            self._band,
-            self._grid,
-            self._marks,
-            self._now,
-            self.faded,
-            self.forecast,
-            self.measured,
-        ):
+        self.faded, self.beside, self.forecast, self.measured = (pg.PlotCurveItem(antialias=True) for _ in range(4))
+        backdrop = self._future, self._band, self._grid, self._marks, self._now
+        for item in (*backdrop, self.faded, self.beside, self.forecast, self.measured):
             self.addItem(item)
         self._future.setZValue(-2)
         self.restyle()
@@ -75,11 +67,17 @@ class Trend(pg.PlotWidget):  # type: ignore[misc]
         self._marks.setPen(pen(mixed(colours.instrument, colours.panel, 0.55), style=Qt.PenStyle.DotLine))
         self._now.setPen(pen(colours.muted))
         self.faded.setPen(pen(mixed(colours.instrument, colours.panel, 0.5)))
+        self.beside.setPen(pen(colours.text, style=Qt.PenStyle.DashLine))
         self.forecast.setPen(pen(colours.instrument, 2 if self._large else 1))
         self._stale: bool | None = None
 
-    def show_channel(self, snapshot: Snapshot | None, channel: str, horizon_s: float) -> Path | None:
-        """Returns the forecast that it drew."""
+    def show_channel(
+        self, snapshot: Snapshot | None, beside: Snapshot | None, channel: str, horizon_s: float
+    ) -> Path | None:
+        """Returns the forecast that it drew with a band; that of `beside` is only a line."""
+        if other := beside and beside.path(channel):
+            self.beside.setData(other.ahead_s, other.mean)
+        self.beside.setVisible(other is not None)
         if snapshot is None:
             self.measured.clear()
             self._show_path(None)
@@ -95,7 +93,7 @@ class Trend(pg.PlotWidget):  # type: ignore[misc]
         if shown[:2] != self._shown[:2]:
             self._range.reset()
         band = [] if path is None else [path.mean - path.half_width, path.mean + path.half_width]
-        extent = np.concatenate([values, *band, self._always_in_view(snapshot)])
+        extent = np.concatenate([values, *band, other.mean if other else [], self._always_in_view(snapshot)])
         rescaled = len(extent) and self._range.fit(extent.min(), extent.max(), snapshot.now_s)
         if (rescaled or shown != self._shown) and len(extent):
             self._shown = shown

@@ -36,11 +36,11 @@ class WatchScreen(QStackedWidget):
         self.setCurrentIndex(0 if self.body is None else self.addWidget(self.body))
 
     def refresh(self, scene: Scene | None, choices: Choices) -> None:
-        snapshot = scene.snapshot if scene else None
+        snapshot, beside = (scene.snapshot, scene.beside) if scene else (None, None)
         if self.body is not None:
-            self.body.refresh(snapshot, choices)
+            self.body.refresh(snapshot, beside, choices)
             return
         self.readout.refresh(scene, choices.horizon_s)
-        self.gap.refresh(snapshot, choices.horizon_s)
+        self.gap.refresh(snapshot, beside, choices.horizon_s)
         self.vessels.refresh(snapshot, choices.horizon_s)
-        self.motions.refresh(snapshot, choices)
+        self.motions.refresh(snapshot, beside, choices)

@@ -5,10 +5,10 @@ from functools import partial
 from typing import Generic, TypeVar
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QFont, QPainter, QPaintEvent
+from PySide6.QtGui import QFont, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QBoxLayout, QButtonGroup, QFrame, QLabel, QLayout, QPushButton, QSizePolicy, QWidget
 
-from console.theme import font
+from console.theme import font, mixed, palette
 
 T = TypeVar("T")
 Item = QWidget | QLayout | int | tuple[QWidget | QLayout, int]
@@ -81,6 +81,21 @@ class Panel(QFrame):
         self.setProperty("role", role)
         if layout is not None:
             self.setLayout(layout)
+
+
+class Key(QWidget):
+    """A legend's swatch: a line in one of the palette's colours, or a band."""
+
+    def __init__(self, colour: str, share: float = 1.0, width: int = 2, dashed: bool = False) -> None:
+        super().__init__()
+        self._look = colour, share, width, Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine
+        self.setFixedSize(16, 12)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        colour, share, width, style = self._look
+        with QPainter(self) as painter:
+            painter.setPen(QPen(mixed(getattr(palette(), colour), palette().panel, share), width, style))
+            painter.drawLine(0, 6, 16, 6)
 
 
 def rule(vertical: bool = False) -> QFrame:

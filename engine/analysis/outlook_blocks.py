@@ -5,13 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from engine.analysis import BLOCK_S
 from engine.clearance.gap import corner_gaps
 from engine.errors import InputError
 from engine.records.record import Record
 from engine.samples import GAP, Array, Samples, has_gap, motion_channels
 from engine.site import Site
 
-BLOCK_S = 600.0
 STATISTICS = ("mean", "max", "min")
 LEAST_FILL = 0.5  # the share of its samples that a block needs
 MOST_BLOCKS = 200_000

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.analysis.outlook_blocks import BLOCK_S, Blocks, block_windows, conformal_scale, input_length
+from engine.analysis import BLOCK_S
+from engine.analysis.outlook_blocks import Blocks, block_windows, conformal_scale, input_length
 from engine.forecast.published.ar import ridge_weights
 from engine.samples import Array
 

@@ -7,8 +7,8 @@ from itertools import pairwise
 import numpy as np
 import pandas as pd
 
+from engine.analysis import BLOCK_S
 from engine.analysis.outlook_blocks import (
-    BLOCK_S,
     STATISTICS,
     block_windows,
     conformal_scale,

@@ -64,6 +64,17 @@ def open_forecaster(path: Path, site: Site, record: Record, workers: Workers) ->
         raise InputError(f"{path}: its arrays are not those of this Gapwatch's {card.model}: {error}") from error
 
 
+def seen_until_s(name_or_file: str, record: Record) -> float:
+    """How far into this record a saved model was trained, going by the record's name. Forecasts there flatter it."""
+    from engine.forecast.published.windows import Split
+    from engine.storage.model_file import load_model
+
+    card = load_model(Path(name_or_file))[0] if is_model_file(name_or_file) else None
+    if card is None or card.record != record.name:
+        return 0.0
+    return record.duration_s if card.model == HYBRID else float(record.samples.time[Split.of(len(record.samples)).test])
+
+
 def restore_forecaster(
     name: str, arrays: Arrays, site: Site, record: Record, workers: Workers, *, test_only: bool = False
 ) -> Forecaster:

@@ -20,6 +20,7 @@ from engine.state import Arrays, Stateful
 
 FIT_TIMEOUT_S = 180.0
 POLL_S = 0.05
+UNWANTED = -1  # in place of the process's id: it was closed before it had started
 
 
 @dataclass(frozen=True)
@@ -95,14 +96,15 @@ class Workers:
             raise CancelledWork("the workers are closed")
 
     def close(self) -> None:
-        with self._lock:
+        with self._lock:  # held to the end: two threads may close at once
             self._closed, self._line.wanted.value = True, 0
-        if self._process is not None:
-            for child in multiprocessing.active_children():
-                if child.pid == self._process_id.value:
-                    child.terminate()  # nobody will read the fit that it is working on
-            self._process.shutdown(cancel_futures=True)
-        self._thread.shutdown(cancel_futures=True)
+            process_id, self._process_id.value = self._process_id.value, UNWANTED
+            if self._process is not None:
+                for child in multiprocessing.active_children():
+                    if child.pid == process_id:
+                        child.terminate()  # nobody will read the fit that it is working on
+                self._process.shutdown(cancel_futures=True)
+            self._thread.shutdown(cancel_futures=True)
 
     def __enter__(self) -> Self:
         return self
@@ -134,6 +136,8 @@ def _one_line(error: Exception) -> str:
 def _enter(process_id: Any, line: _Line) -> None:
     """Runs first in the training process: it leaves Ctrl+C to its parent, and does not outlive it."""
     global _line
+    if process_id.value == UNWANTED:
+        os._exit(0)
     _line, process_id.value = line, os.getpid()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 

@@ -205,3 +205,11 @@ def test_a_warm_start_does_better_in_another_sea(run_engine, whole, site, fit_wo
     forecaster.warm_start(whole.pipeline.forecaster.learned())
     warm, cold = run_engine(other, pipeline=Pipeline(site, other.channels, forecaster)), run_engine(other)
     assert rms(errors(warm, other, GAP, 8.0)[0]) < 0.9 * rms(errors(cold, other, GAP, 8.0)[0])
+
+
+def test_a_pairs_saved_arrays_keep_the_layout_of_format_1(whole):
+    """A pair's file is too large to keep here. If this must change, stored files need a migration."""
+    learned = whole.pipeline.forecaster.learned()
+    names = ("joint.weights", "own.weights", "rollout.weights", "network.mean0", "network.mean1")
+    shapes = [learned[f"motion.{name}"].shape for name in names]
+    assert shapes == [(1, 540, 750), (15, 45, 50), (858, 32), (49, 32), (33, 120)]

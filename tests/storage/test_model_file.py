@@ -35,6 +35,21 @@ def test_a_format_1_file_still_opens_and_forecasts_from_the_start(site, fit_work
     np.testing.assert_allclose(made["mean"][:, 19, 0], np.sin((made["time"] + 32) / 2), atol=0.02)
 
 
+def test_a_format_1_hybrid_still_starts_warm(site, fit_workers, tmp_path):
+    path, record = FORMAT_1.with_name("hybrid-format-1.safetensors"), swell()
+    card, arrays = load_model(path)
+    forecaster = make_forecaster(str(path), site, record, fit_workers)
+    assert forecaster.learned().keys() == arrays.keys()
+    made, statuses = forecaster.observe(record.samples[:600], np.zeros(600, bool))
+    assert statuses[0][1].network == "trial"
+    np.testing.assert_allclose(made["mean"][:, 4, 0], np.sin((made["time"] + 8) / 2), atol=0.3)
+
+    arrays["motion.rollout.weights"] = arrays["motion.rollout.weights"][1:]
+    (tmp_path / "other").write_bytes(encode_model(card, arrays))
+    with pytest.raises(InputError, match="not those of this Gapwatch's hybrid"):
+        make_forecaster(str(tmp_path / "other"), site, record, fit_workers)
+
+
 @pytest.mark.parametrize(
     ("damage", "reason"),
     [

@@ -18,6 +18,13 @@ from engine.site import Site
 from engine.state import Arrays, Stateful
 
 WARM_EXAMPLES = 1000  # what a saved model counts for, about half an hour
+# Each fit's name in a model file, which must never change, and its place in a learner's state.
+SAVED = {
+    "joint": "_linear._joint._model.fit",
+    "own": "_linear._own._model.fit",
+    "rollout": "_linear._rollout._model.fit",
+    "network": "_correction._posterior",
+}
 
 
 class Hybrid(Stateful):
@@ -42,14 +49,31 @@ class Hybrid(Stateful):
 
     def learned(self) -> Arrays:
         """What carries over to the same carrier's next operation: the fitted models, not the bands or the blend."""
-        return {key: value for key, value in self.state().items() if "._model.fit." in key or "._posterior." in key}
+        state = self.state()
+        return {
+            name + key.removeprefix(place): value
+            for name, place in self._saved_places().items()
+            for key, value in state.items()
+            if key.startswith(place)
+        }
 
     def warm_start(self, learned: Mapping[str, Array]) -> None:
-        """Call it before the first sample. The old examples count for little, as the next sea will be another."""
-        fits = {key.removesuffix("count") for key in learned if key.endswith(".count")}
-        shares = {fit: min(1.0, WARM_EXAMPLES / float(learned[f"{fit}count"])) for fit in fits}
-        lighter = {fit + name: share * learned[fit + name] for fit, share in shares.items() for name in SUMS}
-        self.restore({**self.state(), **learned, **lighter})
+        """Call it before the first sample. Arrays that do not fit raise a `ValueError` or a `LookupError`."""
+        state = self.state()
+        for name, place in self._saved_places().items():
+            fit = {key.removeprefix(name): value for key, value in learned.items() if key.startswith(name)}
+            if "count" in fit:  # the old examples count for little, as the next sea will be another
+                fit |= {key: fit[key] * min(1.0, WARM_EXAMPLES / fit["count"]) for key in SUMS}
+            state |= {place + key: value for key, value in fit.items()}
+        self.restore(state)
+        for learner in self._learners.values():
+            learner.try_out()
+        self.restore(state)
+
+    def _saved_places(self) -> dict[str, str]:
+        return {
+            f"{who}.{name}.": f"_learners.{who}.{place}." for who in self._learners for name, place in SAVED.items()
+        }
 
 
 class Learner(OnlineForecaster):
@@ -62,6 +86,13 @@ class Learner(OnlineForecaster):
         self._gap = GapForecast()
         self._gap_columns = np.flatnonzero(np.isin(frame.columns, (GAP, LEAST_GAP)))  # none for one body
         self._correction = Correction(len(frame.corrected), workers)
+
+    def try_out(self) -> None:
+        """Forecast from made-up rest, so that fits of the wrong shape fail now. It spoils the state."""
+        self._track.extend(
+            np.array([0.0, self._look_back_s]), np.zeros((2, len(self._frame.columns) + self._with_wave))
+        )
+        self._paths(self._track.time[-1:], np.zeros((1, len(self._frame.columns))))
 
     def _status(self) -> ModelStatus:
         return replace(super()._status(), network=self._correction.status, fault=self._correction.fault)

@@ -1,0 +1,197 @@
+"""The Outlook tab: the next ten minutes of the open record, and the study of a long one."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from console import wording
+from console.menus import ask_record
+from console.views.figures import Chart, JobBar, Table, chooser, figure
+from console.views.widgets import Elided, Key, Panel, button, column, label, row
+from console.watch import Watch
+from engine.analysis import BLOCK_S
+from engine.forecast.progress import Report
+from engine.history import History
+from engine.job import Job
+from engine.samples import GAP
+
+if TYPE_CHECKING:
+    from console.window import MainWindow
+    from engine.analysis.outlook_blocks import Blocks
+    from engine.analysis.outlook_live import LiveOutlook
+    from engine.analysis.outlook_study import OutlookStudy
+    from engine.forecast.workers import Workers
+
+STATISTICS = {"mean": "Mean", "max": "Maximum", "min": "Minimum"}
+
+
+def _legend() -> tuple[QWidget, ...]:
+    return (
+        *(Key("text"), label("measured", 12, "muted"), Key("instrument"), label("forecast", 12, "muted")),
+        *(Key("instrument", 0.3, 10), label("95% band", 12, "muted")),
+    )
+
+
+class NextBlock(Panel):
+    """From the blocks that ended before the cursor; worked out once a block, off the screen's thread."""
+
+    def __init__(self) -> None:
+        self.job: Job[tuple[Blocks, LiveOutlook]] | None = None
+        self._asked: tuple[History, int] | None = None
+        self._shown: tuple[Blocks, LiveOutlook] | None = None
+        self.title, self.note = Elided("", 13, bold=True), Elided("", 12, "muted")
+        self.chart, self.table = Chart("Hours into the record", symbols=True), Table()
+        self._statistic = chooser(list(STATISTICS.values()), self._draw)
+        self._statistic.setCurrentIndex(2)
+        self.table.itemSelectionChanged.connect(self._draw)
+        heading = row((self.title, 1), *_legend(), self._statistic)
+        super().__init__(column(heading, self.note, (self.chart, 2), (self.table, 3), margins=(12, 8)))
+
+    def refresh(self, watch: Watch | None) -> None:
+        history, now_s = (watch.runner.history, watch.playback.cursor_s) if watch else (None, 0.0)
+        blocks = int(now_s // BLOCK_S)
+        wanted = (history, blocks) if watch and history and blocks and watch.runner.reached(now_s) == 1 else None
+        span = f"{wording.clock(blocks * BLOCK_S)} to {wording.clock((blocks + 1) * BLOCK_S)}"
+        self.title.setText(f"These ten minutes, {span}")
+        if wanted is None or wanted != self._asked:
+            self._show(None, "Working…" if blocks else "The first outlook comes after ten minutes of data")
+        if self.job is not None and not self.job.is_alive:
+            if wanted == self._asked:
+                self._show(self.job.result, self.job.error)
+            else:
+                self._asked = None
+            self.job = None
+        if self.job is None and wanted != self._asked:
+            self._asked = wanted
+            if watch and history and wanted:
+                self.job = Job(lambda *_: _outlook(history, blocks * BLOCK_S, watch.record.period_s()))
+
+    def _show(self, result: "tuple[Blocks, LiveOutlook] | None", otherwise: str) -> None:
+        if result is None:
+            self.note.setText(otherwise)
+            if self._shown is None:
+                return
+        self._shown = result
+        outlooks = {channel: result[1].channels[channel] for channel in self._channels()} if result else {}
+        rows = [
+            [wording.channel_title(name), one.model, *map(wording.plus_minus, one.expected, one.half_width, [name] * 3)]
+            for name, one in outlooks.items()
+        ]
+        if first := next(iter(outlooks.values()), None):
+            self.note.setText(
+                f"No band yet: it needs 19 outlooks that have come true, and has {first.judged}"
+                if np.isnan(first.half_width).all()
+                else f"The 95% band rests on the last {first.judged} outlooks. It raises no alarm"
+            )
+        self.table.fill(["Channel", "Model", *STATISTICS.values()], rows, names=2)
+        self.table.horizontalHeader().setSectionResizeMode(1, self.table.horizontalHeader().ResizeMode.ResizeToContents)
+        self._draw()
+
+    def _channels(self) -> list[str]:
+        return sorted(self._shown[0].channels, key=lambda name: name != GAP) if self._shown else []
+
+    def _draw(self) -> None:
+        self.chart.getPlotItem().setVisible(self._shown is not None)
+        if self._shown is None:
+            return
+        (blocks, outlook), statistic = self._shown, self._statistic.currentIndex()
+        channel = self._channels()[min(max(self.table.currentRow(), 0), len(blocks.channels) - 1)]
+        hours, following = (np.arange(len(blocks) + 1) + 0.5) * BLOCK_S / 3600, outlook.channels[channel]
+        expected, half = following.expected[[statistic]], following.half_width[[statistic]]
+        self.chart.first.setData(hours[:-1], blocks.values[:, blocks.channels.index(channel), statistic])
+        self.chart.second.setData(hours[-1:][np.isfinite(expected)], expected[np.isfinite(expected)])
+        self.chart.show_band(hours[-1:], BLOCK_S / 3600, expected - half, expected + half)
+        self.chart.setLabel("left", wording.channel_title(channel, with_unit=True))
+
+
+def _outlook(history: History, until_s: float, period_s: float) -> "tuple[Blocks, LiveOutlook]":
+    from engine.analysis.outlook_blocks import BlockCollector
+    from engine.analysis.outlook_live import live_outlook
+
+    collector = BlockCollector(history.channels, period_s)
+    for start_s in np.arange(0, until_s, 3600):
+        collector.add(history.samples(start_s, min(start_s + 3600, until_s) - 1e-6))
+    blocks = collector.blocks(until_s)
+    return blocks, live_outlook(blocks)
+
+
+class Study(Panel):
+    def __init__(self, window: "MainWindow") -> None:
+        self._window, self._subject = window, ""
+        self._study: OutlookStudy | None = None
+        self.jobs, self.chart, self.table = JobBar(), Chart("Days into the record"), Table()
+        self.open = button("Study a record…", self._ask, "It needs at least 37 hours; a row in ten minutes is enough")
+        self.note = Elided("bnn beside lstm, ann and persistence, scored on a long record's last 20%", 12, "muted")
+        self._channel, self._statistic = chooser((), self._draw), chooser(list(STATISTICS.values()), self._draw)
+        heading = row(label("A long record", bold=True), 1, *_legend(), self._channel, self._statistic)
+        body = (self.note, (self.chart, 3), (self.table, 1), row(self.open, (self.jobs, 1)))
+        super().__init__(column(heading, *body, margins=(12, 8)))
+        self.table.setMinimumHeight(125)
+        self.chart.setMouseEnabled(x=True, y=False)
+        self.chart.setAutoVisible(y=True)
+        self.chart.setToolTip("Drag to move in time; scroll to zoom")
+        self._draw()
+
+    def _ask(self) -> None:
+        if path := ask_record(self._window):
+            self.start(path)
+
+    def start(self, path: Path) -> None:
+        site = self._window.site
+
+        def study(workers: "Workers", report: Report) -> "tuple[OutlookStudy, str]":
+            from engine.analysis.outlook_study import study_outlook
+            from engine.records.clean_table import read_record
+
+            record = read_record(path)
+            return study_outlook(record, site, workers, report=report), wording.record_title(record, site)
+
+        self.jobs.start(Job(study))
+
+    def refresh(self) -> None:
+        if ended := self.jobs.collect():
+            self._window.show_notice(ended.error)
+            if ended.result is not None:
+                self._study, self._subject = ended.result
+                self._channel.clear()
+                for channel in ended.result[0].input_lengths:
+                    self._channel.addItem(wording.channel_title(channel), channel)
+                self._draw()
+        self.open.setEnabled(self.jobs.job is None)
+
+    def _draw(self) -> None:
+        for part in (self._channel, self._statistic, self.chart.getPlotItem()):
+            part.setVisible(self._study is not None)
+        if self._study is None:
+            return
+        channel, statistic = self._channel.currentData(), list(STATISTICS)[self._statistic.currentIndex()]
+        scores, series = (
+            table[(table["channel"] == channel) & (table["statistic"] == statistic)]
+            for table in (self._study.scores, self._study.series)
+        )
+        self.note.setText(f"{self._subject}; bnn is drawn; input length {self._study.input_lengths[channel]}")
+        drawn = series[series["model"] == "bnn"]
+        days = drawn["time_s"].to_numpy() / 86_400
+        self.chart.first.setData(days, drawn["observed"].to_numpy())
+        self.chart.second.setData(days, drawn["mean"].to_numpy())
+        self.chart.show_band(days, BLOCK_S / 86_400, drawn["lower"].to_numpy(), drawn["upper"].to_numpy())
+        self.chart.setXRange(max(days[0], days[-1] - 1.5), days[-1])
+        self.chart.setLabel("left", wording.channel_title(channel, with_unit=True))
+        measures = ("rmse", "mae", "skill", "coverage")
+        rows = [[row["model"], *(figure(m, row[m], channel) for m in measures)] for row in scores.to_dict("records")]
+        self.table.fill(["Model", "RMS error", "Mean abs. error", "R²", "Band coverage"], rows)
+
+
+class OutlookTab(QWidget):
+    def __init__(self, window: "MainWindow") -> None:
+        super().__init__()
+        self._window, self.next_block, self.study = window, NextBlock(), Study(window)
+        for panel in (self.next_block, self.study):
+            panel.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self.setLayout(row((self.next_block, 6), (self.study, 5), spacing=6))
+
+    def refresh(self) -> None:
+        self.next_block.refresh(self._window.watch)
+        self.study.refresh()
