@@ -13,7 +13,7 @@ LEAST_FORECASTS = 10
 def running_errors(
     first: History, second: History, since_s: float, now_s: float, horizon_s: float
 ) -> dict[str, tuple[float, float]]:
-    """Each model's RMS error by channel, at the same origins from `since_s` on. Empty until there are enough in common."""
+    """Each model's RMS error by channel, at the same origins from `since_s` on. Empty until there are enough."""
     start_s = max(since_s, now_s - SPAN_S)
     made = [h.forecast_means(start_s, now_s - horizon_s, step_of(horizon_s)) for h in (first, second)]
     origins, *rows = np.intersect1d(made[0].time, made[1].time, return_indices=True)

@@ -1,5 +1,6 @@
 """The `gapwatch` command. Each command imports what it needs when it runs, so that starting stays quick."""
 
+import os
 import signal
 import sys
 
@@ -21,6 +22,7 @@ app.command()(check.check)
 
 def run() -> None:
     """A user's mistake ends in one line on stderr and a non-zero exit."""
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the engine uses one; starting more only slows each import
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(143))  # so that unfinished files are removed
     try:
         sys.exit(app(prog_name="gapwatch", standalone_mode=False))

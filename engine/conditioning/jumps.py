@@ -39,25 +39,28 @@ class JumpGuard(Stateful):
         """The values with suspects blanked, and where a jump was confirmed; both (n, columns)."""
         values = np.where(np.abs(values) <= self._bound, values, np.nan)
         confirmed = np.zeros(values.shape, bool)
-        for column in range(values.shape[1]):
+        if not len(time):
+            return values, confirmed
+        elapsed = time[:, None] - np.vstack([self._last_time, np.broadcast_to(time[:-1, None], values[:-1].shape)])
+        too_far = self._too_far(slice(None), elapsed, values - np.vstack([self._last_value, values[:-1]]))
+        doubtful = (too_far | np.isnan(values)).any(axis=0) | (self._suspects > 0)
+        self._last_time[~doubtful], self._last_value[~doubtful] = time[-1], values[-1, ~doubtful]
+        for column in np.flatnonzero(doubtful).tolist():
             rows = np.flatnonzero(np.isfinite(values[:, column]))
-            if not len(rows):
-                continue
-            times, series = time[rows], values[rows, column]
-            elapsed = times - np.concatenate([self._last_time[column : column + 1], times[:-1]])
-            moved = series - np.concatenate([self._last_value[column : column + 1], series[:-1]])
-            if self._suspects[column] or self._too_far(column, elapsed, moved).any():
+            times = np.r_[self._last_time[column], time[rows]]
+            series = np.r_[self._last_value[column], values[rows, column]]
+            if self._suspects[column] or self._too_far(column, np.diff(times), np.diff(series)).any():
                 for row in rows:
                     believed, confirmed[row, column] = self._judge(column, time[row], values[row, column])
                     if not believed:
                         values[row, column] = np.nan
-            else:
+            else:  # only holes
                 self._last_time[column], self._last_value[column] = times[-1], series[-1]
         return values, confirmed
 
-    def _too_far(self, column: int, elapsed: Array, moved: Array) -> Array:
+    def _too_far(self, column: int | slice, elapsed: Array, moved: Array) -> Array:
         """False where there is nothing to compare with, so that the first sample is believed."""
-        distance = np.abs(wrap_degrees(moved) if self._is_angle[column] else moved)
+        distance = np.abs(np.where(self._is_angle[column], wrap_degrees(moved), moved))
         return distance > self._rate[column] * elapsed + self._jitter[column]
 
     def _judge(self, column: int, time: float, value: float) -> tuple[bool, bool]:

@@ -11,20 +11,31 @@ LOG_NOISE_RANGE = (-3.0, 2.0)
 
 
 class BayesianNetwork:
-    """Every weight is a Gaussian. The last layer gives a mean and a log noise for each output."""
+    """Every weight is a Gaussian. The last layer gives a mean and a log noise for each output.
+
+    The hidden layers' weights are drawn. The last layer is linear, so its share of the spread is exact.
+    """
 
     def __init__(self, posterior: Arrays) -> None:
         self._posterior = posterior
-        layers = range(int(posterior["layers"]))
-        self._layers = draw_weights([(posterior[f"mean{layer}"], posterior[f"sigma{layer}"]) for layer in layers])
+        layers = [(posterior[f"mean{layer}"], posterior[f"sigma{layer}"]) for layer in range(int(posterior["layers"]))]
+        self._hidden = draw_weights(layers[:-1])
+        mean, sigma = (part.astype(float) for part in layers[-1])
+        self._to_mean, self._to_log_noise = np.split(mean, 2, axis=1)
+        self._to_variance = np.square(np.split(sigma, 2, axis=1)[0])
 
     def predict(self, inputs: Array) -> tuple[Array, Array]:
         """(rows, inputs) → the mean of the draws, and their deviation with the noise included, each (rows, outputs)."""
         posterior = self._posterior
-        values = run_draws(self._layers, standardise(inputs, posterior["x_mean"], posterior["x_scale"]))
-        means, log_noises = np.split(values, 2, axis=-1)
-        variance = means.var(axis=0) + np.exp(2 * log_noises.mean(axis=0).clip(*LOG_NOISE_RANGE))
-        return means.mean(axis=0) * posterior["y_scale"], np.sqrt(variance) * posterior["y_scale"]
+        draws = np.tanh(run_draws(self._hidden, standardise(inputs, posterior["x_mean"], posterior["x_scale"])))
+        centre = draws.mean(axis=0)
+        scatter = (draws - centre).transpose(1, 0, 2)
+        covariance = scatter.transpose(0, 2, 1) @ scatter / DRAWS  # of the hidden units: (rows, units, units)
+        mean, log_noise = (centre @ weights[:-1] + weights[-1] for weights in (self._to_mean, self._to_log_noise))
+        from_hidden = (covariance @ self._to_mean[:-1] * self._to_mean[:-1]).sum(axis=1)
+        from_last = (np.einsum("ruu->ru", covariance) + centre**2) @ self._to_variance[:-1] + self._to_variance[-1]
+        variance = from_hidden + from_last + np.exp(2 * log_noise.clip(*LOG_NOISE_RANGE))
+        return mean * posterior["y_scale"], np.sqrt(variance) * posterior["y_scale"]
 
 
 def draw_weights(posterior: list[tuple[Array, Array]]) -> list[Array]:

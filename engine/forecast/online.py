@@ -40,6 +40,7 @@ class OnlineForecaster(Stateful, ABC):
         self._track = Track(len(frame.columns) + with_wave)
         self._calibrator = Calibrator(len(frame.columns))
         self._open: Arrays = {}  # forecasts whose time has not wholly come
+        self._newest: list[Arrays] = []  # more of them, not yet joined on
         self._cell = -np.inf
         self._since_s = 0.0  # when the unbroken track began
         self._scored_s, self._expected_s = -np.inf, np.inf
@@ -76,7 +77,7 @@ class OnlineForecaster(Stateful, ABC):
 
     def _start_track(self, now_s: float) -> None:
         self._track.forget_before(np.inf)
-        self._open, self._since_s = {}, now_s
+        self._open, self._newest, self._since_s = {}, [], now_s
         unseen = max(0, (self._ready_rounds - self._rounds) * ROUND - self._count)
         self._expected_s = now_s + self._look_back_s + unseen * self._cell_s
 
@@ -107,7 +108,7 @@ class OnlineForecaster(Stateful, ABC):
         made = self._paths(time, present)
         half_width = self._calibrator.half_widths(made["shape"])
         made |= {"time": time, "half_width": half_width * self._ready}
-        self._open = {key: np.concatenate([self._open[key], new]) if self._open else new for key, new in made.items()}
+        self._newest.append(made)
 
         shown = len(self.channels)
         forecasts = np.empty(len(time), forecast_dtype(shown))
@@ -116,7 +117,16 @@ class OnlineForecaster(Stateful, ABC):
         forecasts["skill"] = self._calibrator.skill[:, :shown]
         return forecasts
 
+    def _gather(self) -> None:
+        if parts := [part for part in (self._open, *self._newest) if part]:
+            self._open, self._newest = {key: np.concatenate([part[key] for part in parts]) for key in parts[0]}, []
+
+    def state(self) -> Arrays:
+        self._gather()
+        return super().state()
+
     def _learn(self) -> None:
+        self._gather()
         frame, made, now_s = self._frame, self._open, float(self._track.time[-1])
         moments, known_s = made["time"][:, None] + AHEAD_S, float(self._track.time[-2])
         due, self._scored_s = (moments > self._scored_s + 1e-6) & (moments <= known_s + 1e-6), known_s
@@ -127,6 +137,6 @@ class OnlineForecaster(Stateful, ABC):
         self._improve(now_s, made, truth, due)
         self._calibrator.learn(truth - made["mean"], truth, made["shape"], made["half_width"], due)
 
-        self._open = {key: values[~due[:, -1]] for key, values in made.items()}
+        self._open = {key: values[due[:, -1].sum() :] for key, values in made.items()}
         self._track.forget_before(now_s - max(self._look_back_s, AHEAD_S[-1]) - 10)
         self._rounds += 1

@@ -29,7 +29,7 @@ class RecentMean(Stateful):
         self._weight, self._total = keep * self._weight + count, keep * self._total + total
 
     def add(self, values: Array, due: Array) -> None:
-        """Add `values` (forecasts, steps, ...) where `due` (forecasts, steps) holds."""
+        """Add `values` (forecasts, steps, ...) as many times as `due` (forecasts, steps) says."""
         self.add_total(np.einsum("fs,fs...->s...", due.astype(float), values), due.sum(axis=0))
 
     @property

@@ -9,6 +9,7 @@ from engine.state import Stateful
 
 MEMORY = 1500  # forecasts
 YOUTH = 0.4
+SOLVE_EVERY = 90  # forecasts, once the weights have had ten such periods to settle
 DOUBT = 0.01  # added to each expert's own error, so that near twins share their weight
 PROOF = 15.0  # independent errors that count as much as the first weights
 _NEIGHBOURS = over_neighbours(0.2)
@@ -32,8 +33,11 @@ class Blend(Stateful):
         return np.einsum("rsce,sce->rsc", forecasts, self.weights)
 
     def learn(self, forecasts: Array, truth: Array, due: Array) -> None:
-        errors = ((forecasts - truth[..., None]) * due[:, :, None, None]).transpose(1, 2, 0, 3)
-        self._products.add_total(errors.swapaxes(-1, -2) @ errors, due.sum(axis=0))
+        periods = self._products.seen[0].item() // SOLVE_EVERY
+        errors = ((forecasts[::2] - truth[::2, ..., None]) * due[::2, :, None, None]).transpose(1, 2, 0, 3)
+        self._products.add_total(2 * errors.swapaxes(-1, -2) @ errors, 2 * due[::2].sum(axis=0))  # neighbours repeat
+        if periods > 10 and self._products.seen[0].item() // SOLVE_EVERY == periods:
+            return
         products = self._products.value
         least = np.einsum("...ii->...i", products).min(axis=-1)[..., None, None]
         pooled = smooth(_NEIGHBOURS, products / (least + 1e-12))

@@ -14,8 +14,8 @@ from engine.state import Arrays, Stateful
 KNOTS = np.array([0, 2, 4, 6, 9, 12, 15, 19, 25, 32, 40, 49])  # the steps that it learns; the rest lie between
 HIDDEN = (32,)
 FIRST_ROWS, MOST_ROWS = 500, 12000
-REFIT_RANGE_S = (400.0, 1200.0)  # from asking for a fit to using it and asking again; longer with more examples
-TRAINING_STEPS = 250
+REFIT_RANGE_S = (400.0, 1500.0)  # from asking for a fit to using it and asking again; longer with more examples
+FIRST_STEPS, LATER_STEPS = 250, 150  # of training
 EVIDENCE = 0.1  # neighbouring rows and steps repeat each other
 MEMORY = 2000  # forecasts
 SHAPE_POWERS = np.linspace(0, 1, 5)
@@ -68,7 +68,8 @@ class Correction(Stateful):
 
     def judge(self, residuals: Array, shift: Array, log_shape: Array, due: Array) -> None:
         """Weigh earlier proposals against what the linear forecast turned out to leave."""
-        due = due & shift.any(axis=2)
+        residuals, shift, log_shape = residuals[::2], shift[::2], log_shape[::2]  # neighbours repeat each other
+        due = 2 * (due[::2] & shift.any(axis=2))
         if not due.any():
             return
         self._fit_moments.add(np.stack([residuals * shift, shift**2], axis=-1), due)
@@ -97,8 +98,9 @@ class Correction(Stateful):
         self._examples = {k: np.concatenate([old[k], v])[-MOST_ROWS:] if old else v for k, v in new.items()}
         x, y = self._examples["x"], self._examples["y"]
         if len(x) >= FIRST_ROWS and not self._next.busy:
-            job = self._workers.in_process(fit_network, x, y, self._posterior, HIDDEN, TRAINING_STEPS, EVIDENCE)
-            self._next.start(job, now_s + float(np.clip(0.4 * len(x), *REFIT_RANGE_S)))
+            steps = LATER_STEPS if self._posterior else FIRST_STEPS
+            job = self._workers.in_process(fit_network, x, y, self._posterior, HIDDEN, steps, EVIDENCE)
+            self._next.start(job, now_s + float(np.clip(0.6 * len(x), *REFIT_RANGE_S)))
 
     def restore(self, state: Mapping[str, Array]) -> None:
         super().restore(state)

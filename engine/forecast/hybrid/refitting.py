@@ -14,9 +14,12 @@ REFIT_S = 300.0
 class Refitting(Stateful):
     STATE = ("fit", "_next", "_waiting", "_asked_s")
 
-    def __init__(self, solve: Callable[..., Arrays], workers: Workers) -> None:
-        """`solve` takes the last fit, the examples since, and any further arguments of `learn`."""
-        self._solve, self._workers = solve, workers
+    def __init__(self, solve: Callable[..., Arrays], workers: Workers, delay_s: float) -> None:
+        """`solve` takes the last fit, the examples since, and any further arguments of `learn`.
+
+        A fit takes effect `delay_s` after it is asked for: a replay forecasts on meanwhile.
+        """
+        self._solve, self._workers, self._delay_s = solve, workers, delay_s
         self.fit: Arrays = {}  # empty until the first has come
         self._next = Deferred()
         self._waiting: Arrays = {}
@@ -34,7 +37,7 @@ class Refitting(Stateful):
             old = self._waiting
             self._waiting = {key: np.concatenate([old[key], new]) if old else new for key, new in examples.items()}
         # While every example counts, fits are more frequent and take effect sooner.
-        interval_s, delay_s = min(REFIT_S, 25 + 0.4 * self.examples), min(0.45 * REFIT_S, 0.04 * self.examples)
+        interval_s, delay_s = min(REFIT_S, 25 + 0.4 * self.examples), self._delay_s * min(1, self.examples / 2000)
         if self._waiting and not self._next.busy and now_s >= self._asked_s + interval_s:
             self._next.start(self._workers.in_thread(self._solve, self.fit, self._waiting, *arguments), now_s + delay_s)
             self._waiting, self._asked_s = {}, now_s

@@ -25,7 +25,7 @@ class OnlineRidge(Stateful):
 
     def __init__(self, prior_scale: Array, workers: Workers, memory_s: float = MEMORY_S) -> None:
         """`prior_scale` (features,) is how large each standardised feature's weight is expected to be."""
-        self._prior_scale, self._model = prior_scale, Refitting(partial(refit, memory_s=memory_s), workers)
+        self._prior_scale, self._model = prior_scale, Refitting(partial(refit, memory_s=memory_s), workers, delay_s=260)
 
     @property
     def ready(self) -> bool:
@@ -53,7 +53,8 @@ def refit(old: Arrays, examples: Arrays, prior_scale: Array, now_s: float, memor
 
     fit["errors"] = np.zeros((len(PENALTIES), y.shape[0], y.shape[2]))
     if old:
-        unseen = examples["origins"] >= old["made_s"]  # earlier ones share targets with the old fit's examples
+        # Earlier examples share targets with the old fit's; and neighbours repeat each other.
+        unseen = np.flatnonzero(examples["origins"] >= old["made_s"])[::3]
         fit["errors"] = PENALTY_MEMORY * old["errors"] + _errors_by_penalty(old, x[:, unseen], y[:, unseen])
 
     spread = np.sqrt(np.einsum("gii->gi", fit["xx"]) / fit["count"])

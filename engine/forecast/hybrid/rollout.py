@@ -29,7 +29,7 @@ class Rollout(Stateful):
     STATE = ("_model",)
 
     def __init__(self, frame: BodyFrame, with_wave: bool, workers: Workers) -> None:
-        self._frame, self._model = frame, Refitting(refit, workers)
+        self._frame, self._model = frame, Refitting(refit, workers, delay_s=90)
         self._fed_back = frame.joint_inputs + with_wave + len(frame.wave_driven)
         kinds = (  # columns; their lags; their weights' expected size; whether that falls with age
             (frame.joint_inputs, MOTION_LAGS, 1.0, True),
