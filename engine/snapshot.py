@@ -4,10 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from engine.clearance.relative import carrier_pose
 from engine.forecast.protocol import AHEAD_S, STEPS, ModelStatus, step_of
 from engine.forecast.track import Track
 from engine.history import History
-from engine.samples import CORNERS, GAP, Array, Samples, motion_channels, wrap_degrees
+from engine.samples import CORNERS, GAP, PAIR, RELATIVE, Array, Samples, motion_channels, wrap_degrees
 from engine.site import Site
 
 LEAST_SKILL = 0.2  # below this a forecast says little more than the channel's mean does
@@ -91,11 +92,24 @@ class Snapshot:
             values[known] = np.unwrap(values[known][::-1], period=360)[::-1]
         return self._samples.time - self.now_s, values
 
-    def ahead(self, channel: str, horizon_s: float) -> float:
-        """The forecast mean at a horizon."""
-        if self._forecast is None or channel not in self._history.forecast_channels:
-            return np.nan
-        return float(self._forecast["mean"][step_of(horizon_s), self._history.forecast_channels.index(channel)])
+    def poses(self) -> Array:
+        """The FLNG's, the carrier's and the relative pose now: (3, 6)."""
+        return np.reshape([self.present(name) for name in (*PAIR, *RELATIVE)], (3, 6))
+
+    def poses_ahead(self, horizon_s: float) -> Array | None:
+        """As forecast, with the carrier moved across until the hulls show the forecast gap.
+
+        The expected gap is less than the gap between the expected poses: any error in yaw or roll closes one corner.
+        """
+        from engine.clearance.gap import corner_gaps  # scipy; loaded by the time that there is a forecast
+
+        if self._forecast is None:
+            return None
+        mean = dict(zip(self._history.forecast_channels, self._forecast["mean"][step_of(horizon_s)], strict=True))
+        poses = np.reshape([float(mean[name]) for name in (*PAIR, *RELATIVE)], (3, 6))
+        poses[2, 1] += self.site.side * (mean[GAP] - corner_gaps(self.site, poses[:2].reshape(1, 12)).min())
+        poses[1] = carrier_pose(self.site, poses[0], poses[2])
+        return poses
 
     def path(self, channel: str) -> Path | None:
         if self._forecast is None or channel not in self._history.forecast_channels:

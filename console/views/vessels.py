@@ -10,7 +10,7 @@ from console import wording
 from console.theme import font, mixed, palette
 from console.views.widgets import BOLD, Elided, Panel, column, label, row, rule
 from engine.clearance import outlines
-from engine.samples import CARRIER, CORNERS, FLNG, GAP, RELATIVE, Array
+from engine.samples import CORNERS, GAP, Array
 from engine.snapshot import Snapshot
 
 MAGNIFY = 6  # the gap in the plan view; halved when it opens wide
@@ -39,11 +39,6 @@ class Drawing(QWidget):
 
     def _draw(self, painter: QPainter, snapshot: Snapshot) -> None:
         raise NotImplementedError
-
-    def _poses(self, snapshot: Snapshot, ahead: bool) -> Array:
-        """The FLNG's, the carrier's and the relative pose: (3, 6)."""
-        names = (*FLNG, *CARRIER, *RELATIVE)
-        return np.reshape([snapshot.ahead(n, self._horizon_s) if ahead else snapshot.present(n) for n in names], (3, 6))
 
     def _point(self, point: complex) -> QPointF:
         pixel = self._origin + self._scale * np.conj(point)
@@ -101,7 +96,7 @@ class PlanView(Drawing):
         middle = complex(np.mean(site.flng.flat_side_x_m), side * (height_m / 2 - edge - 2))
         self._origin = complex(self.width(), self.height()) / 2 - self._scale * middle.conjugate()
 
-        now = outlines.plan(site, self._poses(snapshot, False)[2], self.magnify)
+        now = outlines.plan(site, snapshot.poses()[2], self.magnify)
         self._hull(painter, outlines.deck_outline(site.flng))
         self._hull(painter, now.carrier)
         painter.setPen(Qt.PenStyle.NoPen)
@@ -119,9 +114,8 @@ class PlanView(Drawing):
         limit = np.array(site.flng.flat_side_x_m) + 1j * side * (edge + self.magnify * site.gap.limit_m)
         self._line(painter, limit, colours.text, 1, dashed=True)
         self._line(painter, now.flat_side, colours.text, 2)
-        if snapshot.has_forecast:
-            ahead = self._poses(snapshot, True)[2]
-            self._forecast_outline(painter, outlines.plan(site, ahead, self.magnify).carrier)
+        if (ahead := snapshot.poses_ahead(self._horizon_s)) is not None:
+            self._forecast_outline(painter, outlines.plan(site, ahead[2], self.magnify).carrier)
 
         self._text(painter, self._point(middle.real), site.flng.name, colours.muted)
         self._text(
@@ -164,11 +158,11 @@ class SectionView(Drawing):
 
         sea = QRectF(0, self._origin.imag, self.width(), self.height())
         painter.fillRect(sea, mixed(colours.instrument, colours.panel, 0.12))
-        flng, carrier = (-hull.conj() for hull in outlines.section(site, self._poses(snapshot, False), self.end))
+        flng, carrier = (-hull.conj() for hull in outlines.section(site, snapshot.poses(), self.end))
         self._hull(painter, flng)
         self._hull(painter, carrier)
-        if snapshot.has_forecast:
-            for hull in outlines.section(site, self._poses(snapshot, True), end=self.end):
+        if (ahead := snapshot.poses_ahead(self._horizon_s)) is not None:
+            for hull in outlines.section(site, ahead, self.end):
                 self._forecast_outline(painter, -hull.conj())
         for height, share in (("deck", 0.75), ("bilge", 0.25)):
             place = complex(carrier.real.mean(), carrier.imag.min() + share * np.ptp(carrier.imag))

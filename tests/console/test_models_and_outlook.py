@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 
+from engine.clearance.gap import corner_gaps
 from engine.records.clean_table import read_record
 from engine.samples import Samples
 from engine.storage.model_file import load_model
@@ -107,3 +108,13 @@ def test_a_long_record_is_studied(window, qtbot, save_table, tmp_path):
     assert [cells(study.table, row)[0] for row in range(4)] == ["bnn", "lstm", "ann", "persistence"]
     drawn = study.chart.first.getOriginalDataset()[1]
     np.testing.assert_allclose(drawn, read_record(path).samples.values[-len(drawn) :, 0])
+
+
+def test_the_forecast_outline_shows_the_forecast_gap(watching, site):
+    snapshot = watching.scene.snapshot
+    for horizon_s in (8.0, 80.0):
+        path, poses = snapshot.path("gap_m"), snapshot.poses_ahead(horizon_s)
+        drawn = corner_gaps(site, poses[:2].reshape(1, 12)).min()
+        assert drawn == pytest.approx(
+            path.mean[np.abs(path.ahead_s + 80 - path.ahead_s[-1] - horizon_s).argmin()], abs=0.01
+        )

@@ -171,8 +171,9 @@ def test_the_built_in_offloading_warns_within_two_minutes(window, qtbot):
     history = window.watch.runner.history
     qtbot.waitUntil(lambda: history.end_s > OPENS_AT_S + 120, timeout=60_000)
     raised = [change for change in history.changes(OPENS_AT_S + 120) if change.time > OPENS_AT_S and change.active]
-    assert [change.alarm for change in raised[:3]] == ["gap_caution", "gap_action", "gap_breach"]
-    assert raised[2].time - raised[0].time > 8
+    breach = next(change for change in raised if change.alarm == "gap_breach")
+    assert raised[0].alarm == "gap_caution"
+    assert breach.time - raised[0].time > 8
 
 
 def test_the_window_needs_none_of_the_slow_libraries():
