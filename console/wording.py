@@ -4,7 +4,7 @@ import math
 
 from engine.alarms.annunciator import Alert
 from engine.alarms.catalogue import ALARMS
-from engine.alarms.conditions import CAUTION_HORIZON_S
+from engine.alarms.conditions import CAUTION_HORIZON_S, CLEAR_SHARE
 from engine.forecast.protocol import ModelStatus
 from engine.records.record import Record
 from engine.samples import GAP
@@ -94,7 +94,7 @@ def alert_headline(alert: Alert, snapshot: Snapshot) -> str:
     if risk is None:
         return f"{title} when last forecast"
     settings = snapshot.site.alarms
-    if risk.chance < (settings.action_chance if alert.name == "gap_action" else settings.caution_chance):
+    if risk.chance < CLEAR_SHARE * (settings.action_chance if alert.name == "gap_action" else settings.caution_chance):
         return f"{title}: easing, chance now {chance(risk.chance)}"
     return f"{title}: {risk.end}, " + (f"in {risk.in_s:.0f} s" if risk.in_s >= 1 else "now")
 

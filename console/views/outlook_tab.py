@@ -131,6 +131,7 @@ class Study(Panel):
         self.table.setMinimumHeight(125)
         self.chart.setMouseEnabled(x=True, y=False)
         self.chart.setAutoVisible(y=True)
+        self.chart.setDefaultPadding(0.15)  # room for the band
         self.chart.setToolTip("Drag to move in time; scroll to zoom")
         self._draw()
 
@@ -177,7 +178,7 @@ class Study(Panel):
         self.chart.first.setData(days, drawn["observed"].to_numpy())
         self.chart.second.setData(days, drawn["mean"].to_numpy())
         self.chart.show_band(days, BLOCK_S / 86_400, drawn["lower"].to_numpy(), drawn["upper"].to_numpy())
-        self.chart.setXRange(max(days[0], days[-1] - 1.5), days[-1])
+        self.chart.setXRange(max(days[0], days[-1] - 1.5), days[-1], padding=0.02)
         self.chart.setLabel("left", wording.channel_title(channel, with_unit=True))
         measures = ("rmse", "mae", "skill", "coverage")
         rows = [[row["model"], *(figure(m, row[m], channel) for m in measures)] for row in scores.to_dict("records")]

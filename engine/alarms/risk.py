@@ -9,12 +9,13 @@ from engine.site import Site
 
 
 def assess_risk(site: Site, forecasts: Array, channels: tuple[str, ...]) -> Array:
-    def margin(channel: str) -> Array:
-        """From the limit up to the forecast, in standard deviations: (forecasts, steps)."""
-        column = channels.index(channel)
-        return (forecasts["mean"][..., column] - site.gap.limit_m) * BAND_SIGMAS / forecasts["half_width"][..., column]
+    gap, least = (channels.index(name) for name in (GAP, LEAST_GAP))
+    least_m = np.minimum.accumulate(forecasts["mean"][..., least], axis=1)
+    # From the limit up to each forecast, in standard deviations: (forecasts, steps).
+    margin = (forecasts["mean"][..., gap] - site.gap.limit_m) * BAND_SIGMAS / forecasts["half_width"][..., gap]
+    least_margin = (least_m - site.gap.limit_m) * BAND_SIGMAS / forecasts["half_width"][..., least]
 
-    nearness = margin(GAP).clip(min=0)
+    nearness = margin.clip(min=0)
     is_new_low = np.diff(np.minimum.accumulate(nearness, axis=1), axis=1, prepend=np.inf) < 0
     worst_step = np.maximum.accumulate(np.where(is_new_low, np.arange(STEPS), 0), axis=1)
     relative_yaw = forecasts["mean"][..., channels.index("relative_yaw_deg")]
@@ -22,8 +23,8 @@ def assess_risk(site: Site, forecasts: Array, channels: tuple[str, ...]) -> Arra
     risk = np.empty(len(forecasts), RISK_DTYPE)
     risk["time"] = forecasts["time"]
     # A breach at some moment is at least as likely as one at any given moment.
-    risk["chance"] = np.maximum.accumulate(ndtr(-np.minimum(margin(LEAST_GAP), margin(GAP))), axis=1)
-    risk["least_m"] = np.minimum.accumulate(forecasts["mean"][..., channels.index(LEAST_GAP)], axis=1)
+    risk["chance"] = np.maximum.accumulate(ndtr(-np.minimum(least_margin, margin)), axis=1)
+    risk["least_m"] = least_m
     risk["when_s"] = AHEAD_S[worst_step]
     risk["fore"] = site.side * np.take_along_axis(relative_yaw, worst_step, axis=1) < 0
     return risk

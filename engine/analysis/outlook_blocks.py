@@ -7,6 +7,7 @@ import pandas as pd
 
 from engine.analysis import BLOCK_S
 from engine.clearance.gap import corner_gaps
+from engine.conditioning.jumps import JumpGuard
 from engine.errors import InputError
 from engine.records.record import Record
 from engine.samples import GAP, Array, Samples, has_gap, motion_channels
@@ -75,6 +76,8 @@ def record_blocks(record: Record, site: Site) -> Blocks:
         raise InputError(f"{record.name}: the outlook needs a row at least every ten minutes")
     if record.duration_s > MOST_BLOCKS * BLOCK_S:
         raise InputError(f"{record.name}: the outlook takes at most {MOST_BLOCKS:,} blocks; is time_s in seconds?")
+    believed, _ = JumpGuard.for_channels(samples.channels, site.plausible).check(samples.time, samples.values)
+    samples = Samples(samples.channels, samples.time, believed)
     if has_gap(samples.channels):
         gap = corner_gaps(site, samples.values[:, :12]).min(axis=1)
         samples = Samples((*samples.channels, GAP), samples.time, np.c_[samples.values, gap])

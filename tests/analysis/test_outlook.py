@@ -105,3 +105,10 @@ def test_simulated_days_have_a_row_a_minute_and_changing_weather():
     np.testing.assert_allclose(days.time, 60 * np.arange(1008))
     liveliness = days.column("pitch_deg").reshape(4, -1).std(axis=1)
     assert liveliness.max() > 1.2 * liveliness.min()
+
+
+def test_a_wild_sample_is_no_blocks_maximum(site):
+    heave = np.sin(np.arange(1300.0))[:, None]
+    heave[700] = 9999
+    blocks = record_blocks(Record("spike", Samples(("heave_m",), np.arange(1300.0), heave)), site)
+    assert blocks.values[:, 0, 1] == pytest.approx([1, 1], abs=0.01)
