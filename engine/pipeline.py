@@ -10,6 +10,7 @@ from engine.alarms.conditions import ForecastAlarms, MeasuredAlarms
 from engine.alarms.risk import assess_risk
 from engine.clearance.gap import corner_gaps
 from engine.clearance.relative import relative_pose
+from engine.conditioning.frozen import FreezeGuard
 from engine.conditioning.jumps import JumpGuard
 from engine.forecast.protocol import RISK_DTYPE, Forecaster, ModelStatus, forecast_dtype
 from engine.samples import CORNERS, GAP, RELATIVE, Array, Samples, has_gap, has_two_vessels, motion_channels
@@ -32,13 +33,14 @@ class Results:
 class Pipeline(Stateful):
     """Conditioning → clearance → forecast → alarms. Call it from one thread."""
 
-    STATE = ("_channel_guard", "_gap_guard", "_measured_alarms", "_forecast_alarms", "forecaster")
+    STATE = ("_freeze_guard", "_channel_guard", "_gap_guard", "_measured_alarms", "_forecast_alarms", "forecaster")
 
     def __init__(self, site: Site, channels: tuple[str, ...], forecaster: Forecaster) -> None:
         self._site, self._inputs, self._has_gap = site, channels, has_gap(channels)
         self.channels = channels + (*RELATIVE, *CORNERS, GAP) * self._has_gap
         self.forecaster = forecaster
         self.status = ModelStatus()
+        self._freeze_guard = FreezeGuard(channels, site.alarms.data_timeout_s)
         self._channel_guard = JumpGuard.for_channels(channels, site.plausible)
         self._gap_guard = JumpGuard.for_channels(CORNERS, site.plausible)
         self._measured_alarms, self._forecast_alarms = MeasuredAlarms(site), ForecastAlarms(site)
@@ -68,7 +70,7 @@ class Pipeline(Stateful):
 
     def _condition(self, raw: Samples) -> tuple[Samples, Array]:
         """The believed samples with their derived channels, and which rows confirm a jump in a motion."""
-        values, jumped = self._channel_guard.check(raw.time, raw.values)
+        values, jumped = self._channel_guard.check(raw.time, self._freeze_guard.check(raw.time, raw.values))
         motions = len(motion_channels(self._inputs))
         jumps = np.asarray(jumped[:, :motions].any(axis=1))
         if self._has_gap:

@@ -23,7 +23,9 @@ app.command()(check.check)
 def run() -> None:
     """A user's mistake ends in one line on stderr and a non-zero exit."""
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the engine uses one; starting more only slows each import
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit(143))  # so that unfinished files are removed
+    for name in {"SIGTERM", "SIGHUP"} & set(signal.Signals.__members__):  # so that unfinished files are removed
+        if signal.getsignal(signal.Signals[name]) == signal.SIG_DFL:  # not under nohup
+            signal.signal(signal.Signals[name], lambda number, _: sys.exit(128 + number))
     try:
         sys.exit(app(prog_name="gapwatch", standalone_mode=False))
     except InputError as error:

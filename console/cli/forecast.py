@@ -37,7 +37,7 @@ def forecast(
     refuse_overlap(record=record_path, site=site_path, model=model_path, forecast=out, alarm=alarms)
     site, record = load_site(site_path), read_record(record_path, scale)
     channels = record.samples.channels
-    count, faults = 0, set()
+    count, last_s, faults = 0, 0.0, set()
     with ExitStack() as stack:
         forecast_file, report = stack.enter_context(output_file(out)), stack.enter_context(terminal_progress())
         forecaster = make_forecaster(model, site, record, stack.enter_context(Workers()), seed=seed, report=report)
@@ -52,6 +52,7 @@ def forecast(
             if alarm_table:
                 alarm_table.write(results.changes)
             count += len(results.forecasts)
+            last_s = max(results.forecasts["time"], default=last_s)
             faults |= {status.fault for _, status in results.statuses if status.fault}
             report(Progress("Forecasting", results.now_s / record.duration_s))
 
@@ -68,4 +69,6 @@ def forecast(
         notes.append(f"warning: the model was trained on a record of this name; up to {seen_s:.0f} s is in sample")
     if not count:
         notes.append("warning: no forecast was made; the first needs about 200 s of unbroken data")
+    elif last_s < record.duration_s - 10:
+        notes.append(f"warning: the forecasts stop at {last_s:.0f} s, as data is missing from there on")
     typer.echo("\n".join(notes), err=True)

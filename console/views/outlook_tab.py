@@ -107,9 +107,10 @@ class NextBlock(Panel):
 
 
 def _outlook(history: History, until_s: float, period_s: float) -> "tuple[Blocks, LiveOutlook]":
-    from engine.analysis.outlook_blocks import BlockCollector
+    from engine.analysis.outlook_blocks import BlockCollector, check_length
     from engine.analysis.outlook_live import live_outlook
 
+    check_length("The record", until_s)
     collector = BlockCollector(history.channels, period_s)
     for start_s in np.arange(0, until_s, 3600):
         collector.add(history.samples(start_s, min(start_s + 3600, until_s) - 1e-6))

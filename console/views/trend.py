@@ -42,7 +42,7 @@ class Trend(pg.PlotWidget):  # type: ignore[misc]
         self.getPlotItem().layout.setContentsMargins(0, 6, 0, 0)
         for side in ("left", "bottom"):
             self.getAxis(side).setStyle(tickFont=font(12 if large else 10), tickLength=0, tickTextOffset=4, tickAlpha=0)
-        self.getAxis("left").setWidth(42 if large else 34)
+        self.getAxis("left").setWidth(52 if large else 42)
         self.getAxis("bottom").setHeight(20 if large else 17)
 
         self._future, self._band = QGraphicsRectItem(), QGraphicsPolygonItem()

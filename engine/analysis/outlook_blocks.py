@@ -68,14 +68,18 @@ class BlockCollector:
         return Blocks(self.channels, values)
 
 
+def check_length(name: str, duration_s: float) -> None:
+    if duration_s > MOST_BLOCKS * BLOCK_S:
+        raise InputError(f"{name}: the outlook takes at most {MOST_BLOCKS:,} blocks; is time_s in seconds?")
+
+
 def record_blocks(record: Record, site: Site) -> Blocks:
     """A row may come as seldom as once a block; its mean, maximum and minimum are then one value."""
     samples = record.samples
     period_s = float(np.median(np.diff(samples.time))) if len(samples) > 1 else np.inf
     if period_s > 1.05 * BLOCK_S:
         raise InputError(f"{record.name}: the outlook needs a row at least every ten minutes")
-    if record.duration_s > MOST_BLOCKS * BLOCK_S:
-        raise InputError(f"{record.name}: the outlook takes at most {MOST_BLOCKS:,} blocks; is time_s in seconds?")
+    check_length(record.name, record.duration_s)
     believed, _ = JumpGuard.for_channels(samples.channels, site.plausible).check(samples.time, samples.values)
     samples = Samples(samples.channels, samples.time, believed)
     if has_gap(samples.channels):

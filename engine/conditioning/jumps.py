@@ -8,36 +8,37 @@ from engine.samples import CORNERS, WAVE, Array, wrap_degrees
 from engine.site.schema import Plausible
 from engine.state import Stateful
 
-CONFIRMATIONS = 2  # samples that must agree with a jump before it is believed
+CONFIRMATIONS, CONFIRM_S = 2, 0.3  # a jump is believed once this many more samples have agreed with it, for this long
 
 
 class JumpGuard(Stateful):
-    """Each column may move `rate` × elapsed time + `jitter` from its last believed value, and stay within `bound`."""
+    """Each column may move `rate` × elapsed time + `jitter` from its last believed value, and stay in its range."""
 
-    STATE = ("_last_time", "_last_value", "_suspect_time", "_suspect_value", "_suspects")
+    STATE = ("_last_time", "_last_value", "_suspect_time", "_suspect_value", "_suspects", "_suspect_since")
 
-    def __init__(self, rate: Array, jitter: Array, bound: Array, is_angle: Array) -> None:
-        self._rate, self._jitter, self._bound, self._is_angle = rate, jitter, bound, is_angle
+    def __init__(self, rate: Array, jitter: Array, low: Array, high: Array, is_angle: Array) -> None:
+        self._rate, self._jitter, self._low, self._high, self._is_angle = rate, jitter, low, high, is_angle
         self._last_time, self._last_value = np.full(len(rate), np.nan), np.full(len(rate), np.nan)
         self._suspect_time, self._suspect_value = np.full(len(rate), np.nan), np.full(len(rate), np.nan)
-        self._suspects = np.zeros(len(rate), int)
+        self._suspects, self._suspect_since = np.zeros(len(rate), int), np.zeros(len(rate))
 
     @classmethod
     def for_channels(cls, channels: tuple[str, ...], limits: Plausible) -> Self:
-        def allowance(name: str) -> tuple[float, float, float]:
+        def allowance(name: str) -> tuple[float, ...]:
             if name in CORNERS:
-                return limits.gap_rate_mps, limits.gap_jitter_m, np.inf
+                return limits.gap_rate_mps, limits.gap_jitter_m, *limits.gap_range_m
             if name.endswith("_deg"):
-                return limits.angle_rate_degps, limits.angle_jitter_deg, 1e6 if "yaw" in name else 90.0
-            is_height = "heave" in name or name == WAVE
-            return limits.position_rate_mps, limits.position_jitter_m, limits.height_m if is_height else 1e8
+                bound = 1e6 if "yaw" in name else 90.0
+                return limits.angle_rate_degps, limits.angle_jitter_deg, -bound, bound
+            bound = limits.height_m if "heave" in name or name == WAVE else 1e8
+            return limits.position_rate_mps, limits.position_jitter_m, -bound, bound
 
-        rate, jitter, bound = np.array([allowance(name) for name in channels]).T
-        return cls(rate, jitter, bound, np.array([name.endswith("_deg") for name in channels]))
+        rate, jitter, low, high = np.array([allowance(name) for name in channels]).T
+        return cls(rate, jitter, low, high, np.array([name.endswith("_deg") for name in channels]))
 
     def check(self, time: Array, values: Array) -> tuple[Array, Array]:
         """The values with suspects blanked, and where a jump was confirmed; both (n, columns)."""
-        values = np.where(np.abs(values) <= self._bound, values, np.nan)
+        values = np.where((self._low <= values) & (values <= self._high), values, np.nan)
         confirmed = np.zeros(values.shape, bool)
         if not len(time):
             return values, confirmed
@@ -70,7 +71,9 @@ class JumpGuard(Stateful):
             differs = self._too_far(column, time - self._suspect_time[column], value - self._suspect_value[column])
             self._suspects[column] = 1 if differs else self._suspects[column] + 1
             self._suspect_time[column], self._suspect_value[column] = time, value
-            if self._suspects[column] <= CONFIRMATIONS:
+            if self._suspects[column] == 1:
+                self._suspect_since[column] = time
+            if self._suspects[column] <= CONFIRMATIONS or time < self._suspect_since[column] + CONFIRM_S:
                 return False, False
         self._suspects[column], self._last_time[column], self._last_value[column] = 0, time, value
         return True, jumped

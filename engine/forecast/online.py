@@ -79,7 +79,8 @@ class OnlineForecaster(Stateful, ABC):
         self._track.forget_before(np.inf)
         self._open, self._newest, self._since_s = {}, [], now_s
         unseen = max(0, (self._ready_rounds - self._rounds) * ROUND - self._count)
-        self._expected_s = now_s + self._look_back_s + unseen * self._cell_s
+        unscored_s = 0 if self._calibrator.scored else AHEAD_S[-1] + ROUND * self._cell_s
+        self._expected_s = now_s + self._look_back_s + max(unseen * self._cell_s, float(unscored_s))
 
     def _follow(self, stretch: Stretch) -> Iterator[Batch]:
         motions = len(self._frame.sources)

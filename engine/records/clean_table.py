@@ -54,6 +54,8 @@ def _read_table(file: IO[str]) -> tuple[Samples, tuple[str, ...]]:
     channels = tuple(name for name, used in zip(channels, filled, strict=True) if used)
     if not motion_channels(channels):
         raise InputError("no usable channel: every motion column is empty")
+    if not np.isfinite(values[:, filled][:, : len(motion_channels(channels))]).all(axis=1).any():
+        raise InputError("no row has every motion; put all sensors on the same rows")
     unused = tuple(name for name in names if name and name not in (TIME, *channels))
     return Samples(channels, time - time[0], values[:, filled]), unused
 

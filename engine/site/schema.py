@@ -19,6 +19,7 @@ Positive = Annotated[float, Field(gt=0)]
 Size = Annotated[float, Field(gt=0, le=1000)]
 Place = Annotated[float, Field(ge=-1000, le=1000)]
 Chance = Annotated[float, Field(gt=0, lt=1)]
+Range = Annotated[list[Place], Field(min_length=2, max_length=2), AfterValidator(_rising)]
 Curve = Annotated[list[Positive], Field(min_length=1, max_length=100), AfterValidator(_rising)]
 
 
@@ -33,7 +34,7 @@ class Hull(Section):
     depth_m: Size
     draft_m: Size
     cog_above_keel_m: Size
-    flat_side_x_m: Annotated[list[Place], Field(min_length=2, max_length=2), AfterValidator(_rising)]
+    flat_side_x_m: Range
 
     @model_validator(mode="after")
     def _fits(self) -> Self:
@@ -122,6 +123,7 @@ class Plausible(Section):
     angle_rate_degps: Positive
     angle_jitter_deg: Positive
     height_m: Positive
+    gap_range_m: Range
 
 
 class Site(Section):

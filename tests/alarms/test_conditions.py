@@ -27,7 +27,7 @@ def test_a_fast_approach_raises_it_at_once(run_engine):
     assert run_engine(pair([0, -0.4, -0.8, -1.2, -1.6, -2], 0.25)).changes == [Change(1.0, "gap_breach", True)]
 
 
-@pytest.mark.parametrize("depth", [-2.5, -60])
+@pytest.mark.parametrize("depth", [-2.5, -20])
 def test_an_impossible_jump_waits_for_two_more_samples(run_engine, depth):
     assert run_engine(pair([0, 0, depth, 0, 0, 0], 0.25)).changes == []
     assert run_engine(pair([0, 0, depth, depth, depth, depth], 0.25)).changes == [Change(1.0, "gap_breach", True)]
@@ -41,6 +41,25 @@ def test_lost_data_does_not_clear_a_breach(run_engine):
         (68, "data_lost", False),
         (80, "gap_breach", False),
     ]
+
+
+def test_a_short_glitch_at_a_high_rate_raises_nothing(run_engine):
+    assert run_engine(pair([0] * 10 + [-5] * 4 + [0] * 50, 0.01)).changes == []
+
+
+@pytest.mark.parametrize("stand_in", [9999, -999])
+def test_a_loggers_stand_in_value_is_lost_data_and_clears_nothing(run_engine, stand_in):
+    changes = run_engine(pair([-2] * 5 + [stand_in] * 60, 1.0)).changes
+    assert changes == [Change(0, "gap_breach", True), Change(6.5, "data_lost", True)]
+
+
+def test_a_frozen_vessel_is_lost_data(run_engine, sea):
+    values = sea.values[1000:1500].copy()
+    values[100:300, 6:] = values[100, 6:]  # from 16 s to 48 s
+    samples = Samples(PAIR, sea.time[:500], values)
+    for chunks in ((500,), (1, 7)):
+        lost = [change for change in run_engine(samples, chunks).changes if change.alarm == "data_lost"]
+        assert [change.time for change in lost] == pytest.approx([21, 51], abs=0.5)
 
 
 def test_ticks_alone_raise_data_lost(run_engine):

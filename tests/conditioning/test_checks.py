@@ -12,7 +12,7 @@ nan = np.nan
 
 def check(site, channel, values, cuts=()):
     guard, values = JumpGuard.for_channels((channel,), site.plausible), np.array(values, float)[:, None]
-    parts = zip(np.split(0.1 * np.arange(len(values)), cuts), np.split(values, cuts), strict=True)
+    parts = zip(np.split(0.16 * np.arange(len(values)), cuts), np.split(values, cuts), strict=True)
     checked, confirmed = zip(*(guard.check(*part) for part in parts), strict=True)
     return np.concatenate(checked)[:, 0], np.concatenate(confirmed)[:, 0]
 

@@ -68,6 +68,7 @@ def test_the_user_hears_of_columns_that_were_not_used(tmp_path):
         ("t,heave_m\n0,1\n", "no header with a time_s column"),
         ("time_s,wave_m,speed\n0,1,2\n", "no usable channel"),
         ("time_s,heave_m\n0,\n1,\n", "no usable channel"),
+        ("time_s,heave_m,roll_deg\n0,1,\n1,,1\n", "no row has every motion"),
         ("time_s,heave_m,HEAVE_M\n0,1,2\n", "two columns are named heave_m"),
         ("time_s,heave_m,flng_roll_deg\n0,1,2\n", "heave_m names no vessel"),
         ("title\ntime_s,heave_m\n0,1\n\n2,1\n1,1\n", "line 6: time runs backwards, from 2 s to 1 s"),
