@@ -81,7 +81,7 @@ class Pipeline(Stateful):
             values[whole & np.isnan(corners).any(axis=1), :motions] = np.nan  # some channel is wrong; which is unknown
             corners[~whole | np.isnan(corners).any(axis=1)] = np.nan
             relative = relative_pose(self._site, values[:, :6], values[:, 6:12])
-            values = np.c_[values, relative, corners, corners.min(axis=1)]
+            values = np.hstack([values, relative, corners, corners.min(axis=1, keepdims=True)])
         return Samples(self.channels, raw.time, values), jumps
 
     def _forecast(self, samples: Samples, jumps: Array) -> tuple[Array, list[tuple[float, ModelStatus]]]:

@@ -46,6 +46,8 @@ class Latch(Stateful):
         self._clear = Spell(longest_pause_s)
 
     def update(self, time: Array, raised: Array, clear: Array) -> list[Change]:
+        if not self.active and not raised.any():
+            return []
         decided = raised | (self._clear.lengths(time, clear & ~raised) >= self._off_delay_s)
         time, states = time[decided], np.r_[self.active, raised[decided]]
         self.active = bool(states[-1])
@@ -70,9 +72,11 @@ class MeasuredAlarms(Stateful):
 
     def watch_data(self, valid_times: Array, now_s: float) -> list[Change]:
         """The loss is dated to the moment that the timeout ran out, whenever it is noticed."""
-        deadlines = np.r_[self._deadline_s, valid_times + self._site.alarms.data_timeout_s]
-        missed = np.r_[valid_times, now_s] > deadlines
+        deadlines = np.append(self._deadline_s, valid_times + self._site.alarms.data_timeout_s)
+        missed = np.append(valid_times, now_s) > deadlines
         self._deadline_s = float(deadlines[-1])
+        if not self._lost.active and not missed.any():
+            return []
         before = np.flatnonzero(missed)
         time = np.insert(valid_times, before, deadlines[missed])
         lost = np.insert(np.zeros(len(valid_times), bool), before, True)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -33,10 +34,10 @@ class HoleBridge(Stateful):
 
     def push(self, samples: Samples, jumps: Array) -> Iterator[Stretch]:
         """`jumps` marks the rows that nothing earlier may be joined to."""
-        for part, rows in enumerate(np.split(np.arange(len(samples)), np.flatnonzero(jumps))):
+        for part, (start, end) in enumerate(pairwise([0, *np.flatnonzero(jumps), len(samples)])):
             if part:
                 self._hold(slice(0))
-            yield from self._bridge(samples[rows])
+            yield from self._bridge(samples[start:end])
 
     def _hold(self, rows: slice | Array) -> None:
         self._time, self._values = self._time[rows], self._values[rows]
@@ -64,6 +65,8 @@ class HoleBridge(Stateful):
         for yaw, column in enumerate(np.flatnonzero(self._is_yaw)):
             known = np.isfinite(values[:, column])
             angle = values[known, column]
+            if not self._turns[yaw] and np.ptp(angle) < 180:
+                continue
             turns = self._turns[yaw] - np.cumsum(np.round(np.diff(angle, prepend=angle[0]) / 360))
             values[known, column], self._turns[yaw] = angle + 360 * turns, turns[-1]
         missing = np.isnan(values)

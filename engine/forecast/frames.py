@@ -82,7 +82,7 @@ class PairFrame(BodyFrame):
 
     def to_columns(self, sources: Array) -> Array:
         parts = (sources[:, -4:, None] * self._CORNER_PARTS).sum(axis=1)
-        return np.c_[sources[:, :-4], sources[:, self._gap], parts]
+        return np.hstack([sources[:, :-4], sources[:, self._gap, None], parts])
 
     def loads(self, signals: Array) -> Array:
         return self._loads(signals[..., 9:12])

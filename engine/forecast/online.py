@@ -84,7 +84,7 @@ class OnlineForecaster(Stateful, ABC):
 
     def _follow(self, stretch: Stretch) -> Iterator[Batch]:
         motions = len(self._frame.sources)
-        columns = np.c_[self._frame.to_columns(stretch.values[:, :motions]), stretch.values[:, motions:]]
+        columns = np.hstack([self._frame.to_columns(stretch.values[:, :motions]), stretch.values[:, motions:]])
         origins, taken = self._origins(stretch), 0
         while len(origins):
             size = ROUND if self._rounds < EARLY_ROUNDS else LATER_ROUND
