@@ -210,6 +210,13 @@ def test_a_warm_start_does_better_in_another_sea(run_engine, whole, site, fit_wo
 def test_a_pairs_saved_arrays_keep_the_layout_of_format_1(whole):
     """A pair's file is too large to keep here. If this must change, stored files need a migration."""
     learned = whole.pipeline.forecaster.learned()
-    names = ("joint.weights", "own.weights", "rollout.weights", "network.mean0", "network.mean1")
+    names = (
+        "joint.weights",
+        "own.weights",
+        "rollout.weights",
+        "rollout.first_weights",
+        "network.mean0",
+        "network.mean1",
+    )
     shapes = [learned[f"motion.{name}"].shape for name in names]
-    assert shapes == [(1, 540, 750), (15, 45, 50), (858, 32), (49, 32), (33, 120)]
+    assert shapes == [(1, 540, 750), (15, 45, 50), (858, 32), (716, 32), (49, 32), (33, 120)]

@@ -11,7 +11,7 @@ from engine.forecast.hybrid.gap import GapForecast
 from engine.forecast.hybrid.linear import MOTION_EDGES_S, WAVE_EDGES_S, LinearForecast
 from engine.forecast.hybrid.sums import SUMS
 from engine.forecast.online import OnlineForecaster
-from engine.forecast.protocol import ModelStatus
+from engine.forecast.protocol import STEP_S, ModelStatus
 from engine.forecast.workers import Workers
 from engine.samples import GAP, LEAST_GAP, WAVE, Array, Samples, has_gap, motion_channels
 from engine.site import Site
@@ -103,7 +103,8 @@ class Learner(OnlineForecaster):
         wave = np.empty((len(time), 0))
         if self._with_wave:
             wave = self._track.block_means(time, WAVE_EDGES_S, np.array([-1]))[..., 0]
-        linear, made = self._linear.predict(past, wave, present[:, frame.linear])
+        before = self._track.block_means(time - STEP_S, MOTION_EDGES_S[:6], frame.linear)
+        linear, made = self._linear.predict(past, before, wave, present[:, frame.linear])
         mean = np.zeros((*linear.shape[:2], len(frame.columns)))
         mean[..., frame.linear] = linear
         frame.derive_gap(mean, present, self._calibrator.spread)

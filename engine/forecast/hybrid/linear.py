@@ -34,14 +34,20 @@ class LinearForecast(Stateful):
         self._blend = Blend(_first_weights(frame.wandering))
         self._mean = RunningLevel(len(frame.linear))
 
-    def predict(self, past: Array, wave: Array, present: Array) -> tuple[Array, Arrays]:
-        """From block means (rows, blocks, signals) and (rows, wave blocks): paths, and what `learn` needs later."""
+    def predict(self, past: Array, before: Array, wave: Array, present: Array) -> tuple[Array, Arrays]:
+        """From block means (rows, blocks, signals) and (rows, wave blocks): paths, and what `learn` needs later.
+
+        `before` holds the five short blocks as they were 1.6 s ago.
+        """
         level, wandering = past[:, 0], self._frame.wandering
         changes = self._turn(past - level[:, None], level, -1)
         anchor = np.where(wandering, 0.0, level)
         newest = self._turn((present - level)[:, None], level, -1)[:, 0]
         blocks = _whole_blocks(changes)
-        rolled, made = self._rollout.predict(blocks + anchor[:, None], _whole_blocks(wave), newest + anchor)
+        detail = np.stack([changes[:, :5], self._turn(before - level[:, None], level, -1)], axis=1)
+        rolled, made = self._rollout.predict(
+            blocks + anchor[:, None], detail + anchor[:, None, None], _whole_blocks(wave), newest + anchor
+        )
 
         experts = np.zeros((len(past), STEPS, past.shape[2], 5))  # the first is persistence
         experts[..., 1:] = np.where(wandering, blocks.mean(axis=1), self._mean.value(past) - level)[:, None, :, None]

@@ -40,9 +40,10 @@ class Rollout(Stateful):
         lags, size, self._fades = np.array([kind for count, *kind in kinds for _ in range(count)]).T
         self._prior = size * (np.arange(lags.max())[:, None] < lags)  # (lags, columns); zero where a lag is not used
 
-    def predict(self, blocks: Array, wave: Array, present: Array) -> tuple[Array | None, Arrays]:
+    def predict(self, blocks: Array, detail: Array, wave: Array, present: Array) -> tuple[Array | None, Arrays]:
         """From block means (rows, blocks, signals) and (rows, blocks), and the newest samples (rows, signals).
 
+        `detail` (rows, 2, 5, signals) cuts the newest two blocks in five: it sharpens the first step.
         Returns the paths, if it has a model yet, and the example that each row makes: its newest block from the rest.
         """
         frame, wandering = self._frame, self._frame.wandering
@@ -56,23 +57,27 @@ class Rollout(Stateful):
         energy = np.square(np.diff(blocks[:, : LOAD_LAGS + 2, frame.wave_driven], axis=1))
         window[:, : LOAD_LAGS + 1, self._fed_back - energy.shape[2] : self._fed_back] = energy
         window[:, : LOAD_LAGS + 1, self._fed_back :] = frame.loads(recent[:, : LOAD_LAGS + 1])
+        detail = (detail - blocks[:, :2, None])[:, :, :-1, : frame.joint_inputs].reshape(len(blocks), 2, -1)
         example = {
-            "step_from": window[:, 1:][:, self._prior > 0],
+            "step_from": np.hstack([window[:, 1:][:, self._prior > 0], detail[:, 1]]),
             "step_to": np.c_[window[:, 0, : self._fed_back], present - wandering * blocks[:, 1]],
         }
-        return (self._roll(window[:, :-1], blocks[:, 0]) if self._model.fit else None), example
+        return (self._roll(window[:, :-1], detail[:, 0], blocks[:, 0]) if self._model.fit else None), example
 
-    def _roll(self, window: Array, newest: Array) -> Array:
+    def _roll(self, window: Array, detail: Array, newest: Array) -> Array:
         frame, fed_back, (rows, lags, columns) = self._frame, self._fed_back, window.shape
-        weights, offset = self._model.fit["weights"], self._model.fit["offset"]
+        fit = self._model.fit
         states = np.concatenate([np.empty((rows, STEPS, columns)), window], axis=1)
-        flat, steps = states.reshape(rows, -1), np.empty((rows, STEPS, len(offset)))
+        flat, steps = states.reshape(rows, -1), np.empty((rows, STEPS, len(fit["offset"])))
+        following = np.hstack([window[:, self._prior > 0], detail]) @ fit["first_weights"] + fit["first_offset"]
         for step in range(STEPS):
             at = STEPS - step
-            steps[:, step] = following = flat[:, at * columns : (at + lags) * columns] @ weights + offset
+            if step:
+                following = flat[:, at * columns : (at + lags) * columns] @ fit["weights"] + fit["offset"]
+            steps[:, step] = following
             states[:, at - 1, :fed_back] = following[:, :fed_back]
             states[:, at - 1, fed_back:] = frame.loads(following)
-        steps = steps.clip(*self._model.fit["reach"])
+        steps = steps.clip(*fit["reach"])
         paths, inputs = steps[..., fed_back:], frame.joint_inputs
         block_before = newest[:, None, :inputs] + np.cumsum(steps[..., :inputs], axis=1) - steps[..., :inputs]
         paths[..., :inputs] += frame.wandering[:inputs] * block_before
@@ -92,11 +97,16 @@ def refit(old: Arrays, examples: Arrays, prior: Array) -> Arrays:
     newest, before = np.arange(prior.shape[1]), np.arange(prior.shape[1], 2 * prior.shape[1])
     change = np.sqrt((xx[newest, newest] + xx[before, before] - 2 * xx[newest, before]).clip(min=0) / fit["count"])
     scale = (prior * np.where(change > 1e-6, 1 / np.maximum(change, 1e-6), 0.0))[used]
-    system = xx * scale * scale[:, None] + PENALTY * np.eye(len(scale))
-    weights = scale[:, None] * np.linalg.solve(system, xy * scale[:, None])
+    lagged = len(scale)
+    scale = np.r_[scale, np.tile(scale[: (len(xx) - lagged) // 4], 4)]  # the detail's, as its motion's newest block's
+    system, products = xx * scale * scale[:, None] + PENALTY * np.eye(len(scale)), xy * scale[:, None]
 
-    fit["offset"] = fit["y_mean"][0, 0] - fit["x_mean"][0, 0] @ weights
-    fit["weights"] = np.zeros((prior.size, weights.shape[1]))
-    fit["weights"][used.ravel()] = weights
+    def solve(features: int) -> tuple[Array, Array]:
+        weights = scale[:features, None] * np.linalg.solve(system[:features, :features], products[:features])
+        return weights, fit["y_mean"][0, 0] - fit["x_mean"][0, 0, :features] @ weights
+
+    fit["first_weights"], fit["first_offset"] = solve(len(scale))
+    fit["weights"] = np.zeros((prior.size, xy.shape[1]))
+    fit["weights"][used.ravel()], fit["offset"] = solve(lagged)
     fit["reach"] = fit["y_mean"][0] + REACH * np.array([[-1], [1]]) * np.sqrt(fit["yy"] / fit["count"])
     return fit
