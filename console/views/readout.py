@@ -1,13 +1,14 @@
 """The gap in figures: now, the least to come, and the chance of a breach."""
 
 import math
+import re
 
-from PySide6.QtGui import QResizeEvent
+from PySide6.QtGui import QFontMetrics, QResizeEvent
 from PySide6.QtWidgets import QProgressBar
 
 from console import wording
-from console.theme import palette
-from console.views.widgets import Elided, Panel, column, label, row, rule
+from console.theme import font, palette
+from console.views.widgets import BOLD, Elided, Panel, column, label, row, rule
 from console.watch import Scene
 from engine.samples import GAP
 
@@ -19,7 +20,7 @@ class GapReadout(Panel):
         self._limit, self._least_title, self._chance_title = (Elided("", 13, "muted", right=k == 0) for k in range(3))
         self._least_where = Elided("", 13, "muted", right=True)
         self._bar = QProgressBar(textVisible=False)
-        self._size, self._past_limit = 40, False
+        self._past_limit = False
         self.gap.setToolTip("The least distance between the hulls' flat sides, from both vessels' full poses")
         self.least.setToolTip("The expected least gap from now to the chosen horizon")
         self.chance.setToolTip("The chance that the gap is past its limit at any moment from now to the chosen horizon")
@@ -33,14 +34,17 @@ class GapReadout(Panel):
         )  # fmt: skip
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._size = min(self.width() // 4 - 4, self.height() // 5)
         self._restyle()
 
     def _restyle(self) -> None:
         """Through style sheets, as a change of palette would undo a font set directly."""
+        # The gap is never cut short, whatever the font and however many digits it has.
+        width_at_100 = QFontMetrics(font(100, BOLD)).horizontalAdvance(re.sub(r"\d", "0", self.gap.text()) or "0")
+        usual = min(self.width() // 4 - 4, self.height() // 5)
+        size = max(12, min(usual, 96 * (self.width() - 30) // width_at_100))
         colour = palette().alarm if self._past_limit else palette().text
-        small = f"font-size: {max(16, self._size * 9 // 20)}px"
-        styles = {self.gap: f"font-size: {self._size}px; color: {colour}", self.least: small, self.chance: small}
+        small = f"font-size: {max(16, usual * 9 // 20)}px"
+        styles = {self.gap: f"font-size: {size}px; color: {colour}", self.least: small, self.chance: small}
         if self._past_limit:
             styles[self.chance] += f"; color: {colour}"
         for figure, style in styles.items():

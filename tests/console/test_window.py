@@ -107,6 +107,14 @@ def test_a_seek_shows_what_a_record_that_ended_there_would(replaying, qtbot, eve
     assert replaying.status.mode.text() == "REPLAY · ENDED"
 
 
+@pytest.mark.parametrize("text", ["4.50 m", "10.56 m", "−128.00 m"])
+def test_the_gap_figure_always_fits(window, text):
+    readout = window.watch_screen.readout
+    readout.gap.setText(text)
+    readout.resize(readout.width(), readout.height() + 1)
+    assert 0.6 < readout.gap.fontMetrics().horizontalAdvance(text) / readout.gap.width() <= 1
+
+
 def test_the_keys_and_the_transport(replaying, qtbot):
     playback, screen = replaying.watch.playback, replaying.watch_screen
     for key in (Key.Key_Home, Key.Key_PageDown, Key.Key_Right, Key.Key_Right, Key.Key_Left):
