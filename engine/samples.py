@@ -46,6 +46,11 @@ def motion_channels(channels: tuple[str, ...]) -> tuple[str, ...]:
     return tuple(name for name in channels if name in DOFS or name in PAIR)
 
 
+def motions_and_gap(channels: tuple[str, ...]) -> tuple[str, ...]:
+    """The channels that are tabled and scored."""
+    return motion_channels(channels) + (GAP,) * (GAP in channels)
+
+
 def has_gap(channels: tuple[str, ...]) -> bool:
     """Whether both full poses are there."""
     return motion_channels(channels) == PAIR

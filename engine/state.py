@@ -10,6 +10,12 @@ from engine.samples import Array
 Arrays = dict[str, Array]
 
 
+def joined(*parts: Arrays) -> Arrays:
+    """Each key's rows, end to end. An empty part adds nothing."""
+    filled = [part for part in parts if part]
+    return {key: np.concatenate([part[key] for part in filled]) for key in filled[0]} if filled else {}
+
+
 class Stateful:
     """`STATE` names the attributes that change: arrays, numbers, other `Stateful`s, or dicts of arrays or of those.
 

@@ -10,7 +10,7 @@ from engine.clearance.gap import corner_gaps
 from engine.conditioning.jumps import JumpGuard
 from engine.errors import InputError
 from engine.records.record import Record
-from engine.samples import GAP, Array, Samples, has_gap, motion_channels
+from engine.samples import GAP, Array, Samples, has_gap, motions_and_gap
 from engine.site import Site
 
 STATISTICS = ("mean", "max", "min")
@@ -36,7 +36,7 @@ class BlockCollector:
 
     def __init__(self, channels: tuple[str, ...], period_s: float) -> None:
         """Of `channels` it takes the motions, and the gap if it is there."""
-        self.channels = motion_channels(channels) + (GAP,) * (GAP in channels)
+        self.channels = motions_and_gap(channels)
         self._period_s = period_s
         self._totals = np.empty((0, len(self.channels), 4))  # sum, max, min, count
         self._headings = {column: 0.0 for column, name in enumerate(self.channels) if name.endswith("yaw_deg")}

@@ -13,7 +13,7 @@ from engine.forecast.published.windows import Split, unbroken_tracks
 from engine.forecast.workers import Workers
 from engine.pipeline import Pipeline
 from engine.records.record import Record
-from engine.samples import GAP, Array, Samples, motion_channels, wrap_degrees
+from engine.samples import Array, Samples, motions_and_gap, wrap_degrees
 from engine.site import Site
 
 CHUNK_S = 160.0
@@ -55,7 +55,7 @@ class Trial:
 
 def run_trial(forecaster: Forecaster, site: Site, record: Record, workers: Workers, report: Report) -> Trial:
     pipeline = Pipeline(site, record.samples.channels, forecaster)
-    channels = motion_channels(forecaster.channels) + (GAP,) * (GAP in forecaster.channels)
+    channels = motions_and_gap(forecaster.channels)
     cells = np.ix_([step_of(h) for h in HORIZONS_S], [forecaster.channels.index(name) for name in channels])
     split = Split.of(len(record.samples)).test
     start_s, believed, made = record.samples.time[split], [], []

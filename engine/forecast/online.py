@@ -12,7 +12,7 @@ from engine.forecast.frames import BodyFrame
 from engine.forecast.protocol import AHEAD_S, STEP_S, ModelStatus, forecast_dtype
 from engine.forecast.track import Track
 from engine.samples import WAVE, Array, Samples
-from engine.state import Arrays, Stateful
+from engine.state import Arrays, Stateful, joined
 
 # Within a round of forecasts nothing is learned, so they can be made together. Rounds are shorter at first.
 ROUND, LATER_ROUND, EARLY_ROUNDS = 20, 30, 40
@@ -119,8 +119,7 @@ class OnlineForecaster(Stateful, ABC):
         return forecasts
 
     def _gather(self) -> None:
-        if parts := [part for part in (self._open, *self._newest) if part]:
-            self._open, self._newest = {key: np.concatenate([part[key] for part in parts]) for key in parts[0]}, []
+        self._open, self._newest = joined(self._open, *self._newest), []
 
     def state(self) -> Arrays:
         self._gather()

@@ -7,14 +7,14 @@ import numpy as np
 
 from engine.alarms.catalogue import Change
 from engine.forecast.protocol import HORIZONS_S, step_of
-from engine.samples import GAP, Array, motion_channels
+from engine.samples import Array, motions_and_gap
 
 
 class ForecastTable:
     """Each motion and the gap, at the five horizons."""
 
     def __init__(self, file: IO[str], channels: tuple[str, ...]) -> None:
-        tabled = motion_channels(channels) + (GAP,) * (GAP in channels)
+        tabled = motions_and_gap(channels)
         self._file = file
         self._cells = np.ix_([step_of(horizon) for horizon in HORIZONS_S], [channels.index(name) for name in tabled])
         self._rows = "".join(f"@,{horizon:g},{name},%.4f,%.4f,%.4f\n" for horizon in HORIZONS_S for name in tabled)

@@ -9,7 +9,7 @@ from engine.forecast.protocol import STEPS
 from engine.forecast.recent import RecentMean, over_neighbours, smooth
 from engine.forecast.workers import Deferred, Workers
 from engine.samples import Array
-from engine.state import Arrays, Stateful
+from engine.state import Arrays, Stateful, joined
 
 KNOTS = np.array([0, 2, 4, 6, 9, 12, 15, 19, 25, 32, 40, 49])  # the steps that it learns; the rest lie between
 HIDDEN = (32,)
@@ -94,8 +94,7 @@ class Correction(Stateful):
         if not len(inputs):
             return
         new = {"x": inputs.astype("f4"), "y": residuals[:, KNOTS].reshape(len(inputs), -1).astype("f4")}
-        old = self._examples
-        self._examples = {k: np.concatenate([old[k], v])[-MOST_ROWS:] if old else v for k, v in new.items()}
+        self._examples = {key: rows[-MOST_ROWS:] for key, rows in joined(self._examples, new).items()}
         x, y = self._examples["x"], self._examples["y"]
         if len(x) >= FIRST_ROWS and not self._next.busy:
             steps = LATER_STEPS if self._posterior else FIRST_STEPS

@@ -1,4 +1,4 @@
-"""The linear forecast: one joint ridge, blended with three simpler models that need less data."""
+"""The least-squares forecast: a joint ridge and the rollout, blended with three simpler models."""
 
 import numpy as np
 

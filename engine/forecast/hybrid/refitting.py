@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from engine.forecast.workers import Deferred, Workers
-from engine.state import Arrays, Stateful
+from engine.state import Arrays, Stateful, joined
 
 REFIT_S = 300.0
 
@@ -34,8 +34,7 @@ class Refitting(Stateful):
         if self._next.fault:
             raise RuntimeError(self._next.fault)
         if len(examples["x"]):
-            old = self._waiting
-            self._waiting = {key: np.concatenate([old[key], new]) if old else new for key, new in examples.items()}
+            self._waiting = joined(self._waiting, examples)
         # While every example counts, fits are more frequent and take effect sooner.
         interval_s, delay_s = min(REFIT_S, 25 + 0.4 * self.examples), self._delay_s * min(1, self.examples / 2000)
         if self._waiting and not self._next.busy and now_s >= self._asked_s + interval_s:
