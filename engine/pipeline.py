@@ -8,12 +8,9 @@ import numpy as np
 from engine.alarms.catalogue import Change
 from engine.alarms.conditions import ForecastAlarms, MeasuredAlarms
 from engine.alarms.risk import assess_risk
-from engine.clearance.gap import corner_gaps
-from engine.clearance.relative import relative_pose
-from engine.conditioning.frozen import FreezeGuard
-from engine.conditioning.jumps import JumpGuard
 from engine.forecast.protocol import RISK_DTYPE, Forecaster, ModelStatus, forecast_dtype
-from engine.samples import CORNERS, GAP, RELATIVE, Array, Samples, has_gap, has_two_vessels, motion_channels
+from engine.samples import GAP, Array, Samples, has_gap, has_two_vessels, motion_channels
+from engine.screening import Screening
 from engine.site import Site
 from engine.state import Stateful
 
@@ -33,16 +30,14 @@ class Results:
 class Pipeline(Stateful):
     """Conditioning → clearance → forecast → alarms. Call it from one thread."""
 
-    STATE = ("_freeze_guard", "_channel_guard", "_gap_guard", "_measured_alarms", "_forecast_alarms", "forecaster")
+    STATE = ("_screening", "_measured_alarms", "_forecast_alarms", "forecaster")
 
     def __init__(self, site: Site, channels: tuple[str, ...], forecaster: Forecaster) -> None:
         self._site, self._inputs, self._has_gap = site, channels, has_gap(channels)
-        self.channels = channels + (*RELATIVE, *CORNERS, GAP) * self._has_gap
+        self._screening = Screening(site, channels)
+        self.channels = self._screening.channels
         self.forecaster = forecaster
         self.status = ModelStatus()
-        self._freeze_guard = FreezeGuard(channels, site.alarms.data_timeout_s)
-        self._channel_guard = JumpGuard.for_channels(channels, site.plausible)
-        self._gap_guard = JumpGuard.for_channels(CORNERS, site.plausible)
         self._measured_alarms, self._forecast_alarms = MeasuredAlarms(site), ForecastAlarms(site)
 
     def push(self, samples: Samples) -> Results:
@@ -53,7 +48,7 @@ class Pipeline(Stateful):
         return self._advance(Samples(self._inputs, np.empty(0), np.empty((0, len(self._inputs)))), now_s)
 
     def _advance(self, raw: Samples, now_s: float) -> Results:
-        samples, jumps = self._condition(raw)
+        samples, jumps = self._screening.check(raw)
         needed = samples.select(motion_channels(self._inputs)).values
         gap_impossible = has_two_vessels(self._inputs) and not self._has_gap  # a channel that it needs never comes
         valid = np.isfinite(needed).all(axis=1) & (not gap_impossible)
@@ -67,22 +62,6 @@ class Pipeline(Stateful):
             risk = assess_risk(self._site, forecasts, self.forecaster.channels)
             changes += self._forecast_alarms.watch_risk(risk)
         return Results(now_s, samples, forecasts, risk, sorted(changes, key=lambda change: change.time), statuses)
-
-    def _condition(self, raw: Samples) -> tuple[Samples, Array]:
-        """The believed samples with their derived channels, and which rows confirm a jump in a motion."""
-        values, jumped = self._channel_guard.check(raw.time, self._freeze_guard.check(raw.time, raw.values))
-        motions = len(motion_channels(self._inputs))
-        jumps = np.asarray(jumped[:, :motions].any(axis=1))
-        if self._has_gap:
-            # From the unchecked poses, so that a jump waits once for its confirmation, not once in each guard.
-            corners, jumped = self._gap_guard.check(raw.time, corner_gaps(self._site, raw.values[:, :motions]))
-            jumps |= jumped.any(axis=1)
-            whole = np.isfinite(values[:, :motions]).all(axis=1)
-            values[whole & np.isnan(corners).any(axis=1), :motions] = np.nan  # some channel is wrong; which is unknown
-            corners[~whole | np.isnan(corners).any(axis=1)] = np.nan
-            relative = relative_pose(self._site, values[:, :6], values[:, 6:12])
-            values = np.hstack([values, relative, corners, corners.min(axis=1, keepdims=True)])
-        return Samples(self.channels, raw.time, values), jumps
 
     def _forecast(self, samples: Samples, jumps: Array) -> tuple[Array, list[tuple[float, ModelStatus]]]:
         """A model that fails is stopped and reported; the measured alarms go on."""

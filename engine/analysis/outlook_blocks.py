@@ -6,11 +6,10 @@ import numpy as np
 import pandas as pd
 
 from engine.analysis import BLOCK_S
-from engine.clearance.gap import corner_gaps
-from engine.conditioning.jumps import JumpGuard
 from engine.errors import InputError
 from engine.records.record import Record
-from engine.samples import GAP, Array, Samples, has_gap, motions_and_gap
+from engine.samples import Array, Samples, motions_and_gap
+from engine.screening import Screening
 from engine.site import Site
 
 STATISTICS = ("mean", "max", "min")
@@ -80,11 +79,7 @@ def record_blocks(record: Record, site: Site) -> Blocks:
     if period_s > 1.05 * BLOCK_S:
         raise InputError(f"{record.name}: the outlook needs a row at least every ten minutes")
     check_length(record.name, record.duration_s)
-    believed, _ = JumpGuard.for_channels(samples.channels, site.plausible).check(samples.time, samples.values)
-    samples = Samples(samples.channels, samples.time, believed)
-    if has_gap(samples.channels):
-        gap = corner_gaps(site, samples.values[:, :12]).min(axis=1)
-        samples = Samples((*samples.channels, GAP), samples.time, np.c_[samples.values, gap])
+    samples, _ = Screening(site, samples.channels).check(samples)
     collector = BlockCollector(samples.channels, period_s)
     collector.add(samples)
     return collector.blocks(record.duration_s + 1.5 * period_s)

@@ -9,6 +9,7 @@ from engine.analysis.outlook_live import PERSISTENCE, TRAINED, live_outlook
 from engine.analysis.outlook_study import BlockLessons, study_outlook
 from engine.clearance.gap import corner_gaps
 from engine.errors import InputError
+from engine.forecast.published.fitting import make_task
 from engine.records.clean_table import read_record
 from engine.records.record import Record
 from engine.samples import GAP, Samples
@@ -112,3 +113,11 @@ def test_a_wild_sample_is_no_blocks_maximum(site):
     heave[700] = 9999
     blocks = record_blocks(Record("spike", Samples(("heave_m",), np.arange(1300.0), heave)), site)
     assert blocks.values[:, 0, 1] == pytest.approx([1, 1], abs=0.01)
+
+
+def test_a_loggers_stand_in_value_reaches_neither_the_outlook_nor_training(site, sea):
+    values = sea.values.copy()
+    values[3000:3500, sea.channels.index("lngc_sway_m")] = 9999
+    record = Record("stand-in", Samples(sea.channels, sea.time, values))
+    assert np.nanmax(record_blocks(record, site).values[:, -1]) < 7  # the gap
+    assert make_task("ar", site, record)[1].deviation.max() < 100

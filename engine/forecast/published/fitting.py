@@ -5,7 +5,6 @@ from typing import Self
 
 import numpy as np
 
-from engine.conditioning.jumps import JumpGuard
 from engine.errors import InputError
 from engine.forecast.progress import Progress, Report, part_of
 from engine.forecast.protocol import AHEAD_S, STEPS
@@ -16,7 +15,8 @@ from engine.forecast.published.windows import BEHIND_S, LOOK_BACK, Split, cut_wi
 from engine.forecast.sensor import SENSOR_ACCURACY
 from engine.forecast.workers import Workers
 from engine.records.record import Record
-from engine.samples import Array, Samples, motion_channels
+from engine.samples import Array, motion_channels
+from engine.screening import Screening
 from engine.site import Site
 from engine.state import Arrays
 
@@ -82,9 +82,8 @@ def make_task(
         return Task(none, none, np.ones(len(channels))), Scaling(channels, *np.outer([0.0, 1.0], [1] * len(channels)))
 
     split = Split.of(len(record.samples))
-    samples = record.samples[: split.test].select(channels)
-    values, jumped = JumpGuard.for_channels(channels, site.plausible).check(samples.time, samples.values)
-    samples, jumps = Samples(channels, samples.time, values), np.asarray(jumped.any(axis=1))
+    believed, jumps = Screening(site, channels).check(record.samples[: split.test].select(channels))
+    samples = believed.select(channels)
     boundary = split.validation if kind.is_network else split.test
     training, validation = (
         cut_windows(samples[rows], jumps[rows]) for rows in (slice(boundary), slice(boundary, None))
