@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from engine.alarms.catalogue import Priority
+from engine.catalogue import Priority
 from engine.samples import Array
 
 RATE_HZ = 22_050

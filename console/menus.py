@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QFileDialog, QInputDialog, QMessageBox
 from console import wording
 from console.theme import PALETTES
 from console.watch import HORIZONS_S, SPANS_S
-from engine.alarms.annunciator import Action
+from engine.alarms.deeds import Action
 from engine.forecast.models import HYBRID, MODEL_NAMES
 from engine.records.record import MAX_SCALE
 

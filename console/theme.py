@@ -7,7 +7,7 @@ from PySide6.QtGui import QColor, QFont, QPalette
 from PySide6.QtWidgets import QApplication
 
 import resources
-from engine.alarms.catalogue import Priority
+from engine.catalogue import Priority
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from console.playback import Playback
-from engine.alarms.annunciator import Action, Alert, annunciate
-from engine.alarms.catalogue import Priority
+from engine.alarms.annunciator import Alert, annunciate
+from engine.alarms.deeds import Action, Deed
+from engine.catalogue import Priority
 from engine.records.record import Record
 from engine.runner import Runner
 from engine.running_score import running_errors
@@ -50,7 +51,7 @@ class Watch:
         self.rival: Runner | None = None
         self.driver = runner
         self.playback = Playback(record.duration_s)
-        self._actions: list[tuple[float, Action]] = []
+        self._actions: list[Deed] = []
         self.seek(opens_at_s)
         self.playback.hurried = not opens_at_s
 
@@ -66,16 +67,16 @@ class Watch:
     def let_rival_drive(self, drives: bool) -> None:
         driver = self.rival if drives and self.rival else self.runner
         if driver is not self.driver:  # what was acknowledged were the other model's alarms
-            self.driver, self._actions = driver, [(self.playback.cursor_s, Action.TAKE_OVER)]
+            self.driver, self._actions = driver, [Deed(self.playback.cursor_s, Action.TAKE_OVER)]
 
     def seek(self, time_s: float) -> None:
         """What the operator did later than this is undone, so that those alarms are announced afresh."""
         self.playback.seek(time_s)
-        self._actions = [entry for entry in self._actions if entry[0] <= self.playback.cursor_s]
+        self._actions = [entry for entry in self._actions if entry.time <= self.playback.cursor_s]
         self.act(Action.TAKE_OVER)
 
     def act(self, action: Action) -> None:
-        self._actions.append((self.playback.cursor_s, action))
+        self._actions.append(Deed(self.playback.cursor_s, action))
 
     def advance(self, elapsed_s: float) -> None:
         if self.driver.history is not None:
@@ -92,7 +93,7 @@ class Watch:
         for other in self.runners:
             if other is not self.driver and other.history is not None and other.reached(now_s) == 1:
                 beside = Snapshot(self.site, other.history, now_s, span_s=10.0)
-        annunciator = annunciate(history.changes(now_s), self._actions, self.site.alarms.silence_s)
+        annunciator = annunciate(history.changes(now_s), self._actions, self.site)
         alerts = annunciator.alerts()
         if alerts or not snapshot.status.learning or snapshot.status.stopped:
             self.playback.hurried = False

@@ -25,7 +25,7 @@ from console.views.trend import Trend
 from console.views.watch_screen import WatchScreen
 from console.views.widgets import Panel, Segments, button, column, label, row
 from console.watch import Choices, Scene, Watch
-from engine.alarms.annunciator import Action
+from engine.alarms.deeds import Action
 from engine.feeds.offloading import OPENS_AT_S, simulated_offloading
 from engine.job import Job
 from engine.records.record import Record

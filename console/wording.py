@@ -3,8 +3,8 @@
 import math
 
 from engine.alarms.annunciator import Alert
-from engine.alarms.catalogue import ALARMS
-from engine.alarms.conditions import CAUTION_HORIZON_S, CLEAR_SHARE
+from engine.alarms.foreseen import CAUTION_HORIZON_S, CLEAR_SHARE
+from engine.catalogue import ALARMS
 from engine.forecast.protocol import ModelStatus
 from engine.records.record import Record
 from engine.samples import GAP

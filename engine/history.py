@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from engine.alarms.catalogue import Change
+from engine.alarms.limit_use import LIMITS_DTYPE
+from engine.catalogue import Change
 from engine.forecast.protocol import RISK_DTYPE, STEP_S, ModelStatus, forecast_dtype
 from engine.ring import Ring
 from engine.samples import Array, Samples
@@ -32,6 +33,7 @@ class History:
         self._samples = Ring(min(int(keep_s / period_s), MOST_SAMPLES), "f4", (len(channels),))
         self._forecasts = Ring(forecasts, forecast_dtype(len(forecast_channels), mean="f4"))
         self._risk = Ring(forecasts, RISK_DTYPE)
+        self._limits = Ring(forecasts, LIMITS_DTYPE)
         self._changes: deque[Change] = deque(maxlen=MOST_EVENTS)
         self._statuses: deque[tuple[float, ModelStatus]] = deque(maxlen=MOST_EVENTS)
         self._lock = threading.Lock()
@@ -47,6 +49,7 @@ class History:
             self._samples.extend(results.samples.time, results.samples.values)
             self._forecasts.extend(results.forecasts["time"], results.forecasts)
             self._risk.extend(results.risk["time"], results.risk)
+            self._limits.extend(results.limits["time"], results.limits)
             self._changes += results.changes
             self._statuses += results.statuses
             self.end_s = results.now_s
@@ -68,6 +71,10 @@ class History:
     def risk(self, start_s: float, end_s: float) -> Array:
         with self._lock:
             return self._risk.between(start_s, end_s)[1]
+
+    def limits(self, start_s: float, end_s: float) -> Array:
+        with self._lock:
+            return self._limits.between(start_s, end_s)[1]
 
     def changes(self, end_s: float) -> list[Change]:
         with self._lock:

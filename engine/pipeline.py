@@ -1,15 +1,17 @@
 """Samples and clock ticks in, results out: synchronous and deterministic."""
 
 import logging
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from engine.alarms.catalogue import Change
-from engine.alarms.conditions import ForecastAlarms, MeasuredAlarms
-from engine.alarms.risk import assess_risk
-from engine.forecast.protocol import RISK_DTYPE, Forecaster, ModelStatus, forecast_dtype
-from engine.samples import GAP, Array, Samples, has_gap, has_two_vessels, motion_channels
+from engine.alarms.foreseen import ForecastAlarms
+from engine.alarms.limits import LimitAlarms, LimitWarnings
+from engine.alarms.measured import MeasuredAlarms
+from engine.catalogue import Change
+from engine.forecast.protocol import BAND_SIGMAS, Forecaster, ModelStatus, forecast_dtype
+from engine.samples import GAP, GAP_ACCURACY, LEAST_GAP, Array, Samples, has_gap, has_two_vessels, motion_channels
 from engine.screening import Screening
 from engine.site import Site
 from engine.state import Stateful
@@ -18,50 +20,79 @@ log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class Results:
+class Measured:
     now_s: float  # everything up to this moment has been seen
     samples: Samples  # checked, with the derived channels
+    jumps: Array  # which of them follow a step in the data
+    changes: list[Change]
+
+
+@dataclass(frozen=True)
+class Foreseen:
     forecasts: Array  # of `forecast_dtype`
     risk: Array  # of `RISK_DTYPE`, one for each forecast of a pair
-    changes: list[Change]
+    limits: Array  # of `LIMITS_DTYPE`, one for each forecast if the site has limits besides the gap's
     statuses: list[tuple[float, ModelStatus]]
+    changes: list[Change]
 
 
-class Pipeline(Stateful):
-    """Conditioning → clearance → forecast → alarms. Call it from one thread."""
+@dataclass(frozen=True)
+class Results(Measured, Foreseen):
+    """Of both halves, with their changes in order of time."""
 
-    STATE = ("_screening", "_measured_alarms", "_forecast_alarms", "forecaster")
 
-    def __init__(self, site: Site, channels: tuple[str, ...], forecaster: Forecaster) -> None:
-        self._site, self._inputs, self._has_gap = site, channels, has_gap(channels)
-        self._screening = Screening(site, channels)
+class Measuring(Stateful):
+    """The half that needs no model: conditioning → clearance → measured alarms."""
+
+    STATE = ("_screening", "_alarms", "_limits")
+
+    def __init__(self, site: Site, channels: tuple[str, ...], start_s: float = 0.0, alongside: bool = True) -> None:
+        self._motions, self._has_gap = motion_channels(channels), has_gap(channels)
+        self._gap_impossible = has_two_vessels(channels) and not self._has_gap  # a channel that it needs never comes
+        self._screening = Screening(site, channels, alongside)
         self.channels = self._screening.channels
-        self.forecaster = forecaster
-        self.status = ModelStatus()
-        self._measured_alarms, self._forecast_alarms = MeasuredAlarms(site), ForecastAlarms(site)
+        self._alarms, self._limits = MeasuredAlarms(site, start_s), LimitAlarms(site, self.channels)
 
-    def push(self, samples: Samples) -> Results:
-        return self._advance(samples, float(samples.time[-1]))
+    def resume(self, active: Collection[str]) -> None:
+        self._alarms.resume(active)
+        self._limits.resume(active)
 
-    def tick(self, now_s: float) -> Results:
-        """Time has passed with no sample."""
-        return self._advance(Samples(self._inputs, np.empty(0), np.empty((0, len(self._inputs)))), now_s)
-
-    def _advance(self, raw: Samples, now_s: float) -> Results:
+    def advance(self, raw: Samples, now_s: float) -> Measured:
         samples, jumps = self._screening.check(raw)
-        needed = samples.select(motion_channels(self._inputs)).values
-        gap_impossible = has_two_vessels(self._inputs) and not self._has_gap  # a channel that it needs never comes
-        valid = np.isfinite(needed).all(axis=1) & (not gap_impossible)
-        changes = self._measured_alarms.watch_data(samples.time[valid], now_s)
+        valid = np.isfinite(samples.values[:, : len(self._motions)]).all(axis=1) & (not self._gap_impossible)
+        changes = self._alarms.watch_data(samples.time[valid], now_s)
         if self._has_gap:
-            changes += self._measured_alarms.watch_gap(samples.time, samples.column(GAP))
+            changes += self._alarms.watch_gap(samples.time, samples.column(GAP))
+        return Measured(now_s, samples, jumps, changes + self._limits.watch(samples))
 
+
+class Forecasting(Stateful):
+    """The other half: forecast → risk → forecast alarms. Live, it has a thread of its own."""
+
+    STATE = ("forecaster", "_alarms", "_limits")
+
+    def __init__(self, site: Site, forecaster: Forecaster) -> None:
+        self.forecaster, self.status = forecaster, ModelStatus()
+        self._alarms, self._limits = ForecastAlarms(site, forecaster.channels), LimitWarnings(site, forecaster.channels)
+
+    def resume(self, active: Collection[str]) -> None:
+        self._alarms.resume(active)
+        self._limits.resume(active)
+
+    def advance(self, samples: Samples, jumps: Array) -> Foreseen:
         forecasts, statuses = self._forecast(samples, jumps)
-        risk = np.empty(0, RISK_DTYPE)
-        if self._has_gap and len(forecasts):
-            risk = assess_risk(self._site, forecasts, self.forecaster.channels)
-            changes += self._forecast_alarms.watch_risk(risk)
-        return Results(now_s, samples, forecasts, risk, sorted(changes, key=lambda change: change.time), statuses)
+        if GAP_ACCURACY in samples.channels and GAP in self.forecaster.channels and len(forecasts):
+            self._widen(forecasts, samples)
+        risk, changes = self._alarms.watch(samples, forecasts)
+        limits, more_changes = self._limits.watch(samples, forecasts)
+        return Foreseen(forecasts, risk, limits, statuses, changes + more_changes)
+
+    def _widen(self, forecasts: Array, samples: Samples) -> None:
+        """The bands are calibrated on the measured gap, which may itself be off by the sensors' accuracy."""
+        accuracy = samples.column(GAP_ACCURACY)[np.searchsorted(samples.time, forecasts["time"])]
+        for name in (GAP, LEAST_GAP):
+            band = forecasts["half_width"][..., self.forecaster.channels.index(name)]
+            band[:] = np.hypot(band, BAND_SIGMAS * accuracy[:, None])
 
     def _forecast(self, samples: Samples, jumps: Array) -> tuple[Array, list[tuple[float, ModelStatus]]]:
         """A model that fails is stopped and reported; the measured alarms go on."""
@@ -81,3 +112,32 @@ class Pipeline(Stateful):
                 statuses.append((time, status))
                 self.status = status
         return forecasts, statuses
+
+
+class Pipeline(Stateful):
+    """Both halves, one after the other. Call it from one thread."""
+
+    STATE = ("_measuring", "_forecasting")
+
+    def __init__(self, site: Site, channels: tuple[str, ...], forecaster: Forecaster) -> None:
+        self._inputs, self.forecaster = channels, forecaster
+        self._measuring, self._forecasting = Measuring(site, channels), Forecasting(site, forecaster)
+        self.channels = self._measuring.channels
+
+    @property
+    def status(self) -> ModelStatus:
+        return self._forecasting.status
+
+    def push(self, samples: Samples) -> Results:
+        return self._advance(samples, float(samples.time[-1]))
+
+    def tick(self, now_s: float) -> Results:
+        """Time has passed with no sample."""
+        return self._advance(Samples(self._inputs, np.empty(0), np.empty((0, len(self._inputs)))), now_s)
+
+    def _advance(self, raw: Samples, now_s: float) -> Results:
+        measured = self._measuring.advance(raw, now_s)
+        foreseen = self._forecasting.advance(measured.samples, measured.jumps)
+        both = vars(measured) | vars(foreseen)
+        both["changes"] = sorted(measured.changes + foreseen.changes, key=lambda change: change.time)
+        return Results(**both)

@@ -14,6 +14,11 @@ CARRIER = tuple(f"lngc_{dof}" for dof in DOFS)
 PAIR = FLNG + CARRIER
 WAVE = "wave_m"
 
+# From live sensors only, after the wave. Each is one σ
+GAP_ACCURACY = "gap_accuracy_m"
+HEIGHT_ACCURACY = "height_accuracy_m"  # of the slow height in the heaves, from GNSS or drafts; NaN if it is unknown
+ACCURACIES = (GAP_ACCURACY, HEIGHT_ACCURACY)
+
 # Derived from a whole pair
 RELATIVE = tuple(f"relative_{dof}" for dof in DOFS)
 CORNERS = ("aft_bilge_gap_m", "aft_deck_gap_m", "fore_bilge_gap_m", "fore_deck_gap_m")

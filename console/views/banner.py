@@ -12,8 +12,9 @@ from console import wording
 from console.theme import font, palette
 from console.views.widgets import BOLD, Elided, button, column, label, row
 from console.watch import Scene
-from engine.alarms.annunciator import Action, Alert
-from engine.alarms.catalogue import Priority
+from engine.alarms.annunciator import Alert
+from engine.alarms.deeds import Action
+from engine.catalogue import Priority
 from engine.samples import GAP
 
 

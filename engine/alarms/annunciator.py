@@ -3,20 +3,15 @@
 import heapq
 import math
 from dataclasses import dataclass
-from enum import Enum, auto
 
 import numpy as np
 
-from engine.alarms.catalogue import ALARMS, Alarm, Change, Priority
+from engine.alarms.deeds import Action, Deed
+from engine.catalogue import ALARMS, Alarm, Change, Priority
+from engine.site import Site
 from engine.state import Stateful
 
 _NAMES = list(ALARMS)
-
-
-class Action(Enum):
-    ACKNOWLEDGE = auto()
-    SILENCE = auto()
-    TAKE_OVER = auto()  # after a seek: what has come and gone is not the viewer's to acknowledge
 
 
 @dataclass(frozen=True)
@@ -59,10 +54,11 @@ class Annunciator(Stateful):
         else:  # a lower stage is no news under a higher one
             self._unacknowledged[index] = self._unacknowledged[top]
 
-    def act(self, now_s: float, action: Action) -> None:
+    def act(self, deed: Deed) -> None:
+        now_s, action = deed.time, deed.action
         if action is Action.SILENCE:
             self._silent_until_s = now_s + self._silence_s
-        else:
+        elif action in (Action.ACKNOWLEDGE, Action.TAKE_OVER):
             self._unacknowledged &= self._active & (action is Action.TAKE_OVER)
 
     def silent_for(self, now_s: float) -> float:
@@ -92,13 +88,13 @@ class Annunciator(Stateful):
         return sorted(stages, key=lambda k: -ALARMS[_NAMES[k]].priority)
 
 
-def annunciate(changes: list[Change], actions: list[tuple[float, Action]], silence_s: float) -> Annunciator:
-    """The state after these changes and actions. An action covers the changes at its own moment."""
-    annunciator = Annunciator(silence_s)
-    timed: list[tuple[float, Change | Action]] = [(change.time, change) for change in changes]
-    for time, event in heapq.merge(timed, actions, key=lambda entry: entry[0]):
+def annunciate(changes: list[Change], deeds: list[Deed], site: Site) -> Annunciator:
+    """The state after these changes and deeds. A deed covers the changes at its own moment."""
+    annunciator = Annunciator(site.alarms.silence_s)
+    events: list[Change | Deed] = [*changes]
+    for event in heapq.merge(events, deeds, key=lambda event: event.time):
         if isinstance(event, Change):
             annunciator.apply(event)
         else:
-            annunciator.act(time, event)
+            annunciator.act(event)
     return annunciator

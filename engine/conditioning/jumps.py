@@ -36,6 +36,12 @@ class JumpGuard(Stateful):
         rate, jitter, low, high = np.array([allowance(name) for name in channels]).T
         return cls(rate, jitter, low, high, np.array([name.endswith("_deg") for name in channels]))
 
+    @classmethod
+    def for_distance(cls, limits: Plausible) -> Self:
+        """One column, between hulls that are under way."""
+        rate, jitter, low, high = np.array([[limits.position_rate_mps, limits.gap_jitter_m, -np.inf, np.inf]]).T
+        return cls(rate, jitter, low, high, np.array([False]))
+
     def check(self, time: Array, values: Array) -> tuple[Array, Array]:
         """The values with suspects blanked, and where a jump was confirmed; both (n, columns)."""
         values = np.where((self._low <= values) & (values <= self._high), values, np.nan)

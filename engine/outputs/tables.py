@@ -5,7 +5,7 @@ from typing import IO
 
 import numpy as np
 
-from engine.alarms.catalogue import Change
+from engine.catalogue import Change
 from engine.forecast.protocol import HORIZONS_S, step_of
 from engine.samples import Array, motions_and_gap
 

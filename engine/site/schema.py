@@ -1,30 +1,33 @@
 """What a site file holds. `resources/reference-site.toml` is the commented example."""
 
-from itertools import pairwise
-from typing import Annotated, Literal, Self
+from typing import Annotated, Literal, Self, TypeVar
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
+from pydantic import AfterValidator, Field, model_validator
+
+from engine.catalogue import ALARMS
+from engine.site.alarms import Alarms
+from engine.site.base import Name, Place, Positive, Range, Section, Side, Size
+from engine.site.feeds import Feed
+from engine.site.limits import Arms, Fenders, Hawsers, MotionLimit
+from engine.site.outputs import Outputs
+from engine.site.sensors import Live, Sensor
 
 FORMAT_VERSION = 1
 
-
-def _rising(values: list[float]) -> list[float]:
-    if any(later <= earlier for earlier, later in pairwise(values)):
-        raise ValueError("each value must be greater than the one before")
-    return values
+Named = TypeVar("Named", Feed, Sensor)
 
 
-Name = Annotated[str, Field(min_length=1, max_length=80)]
-Positive = Annotated[float, Field(gt=0)]
-Size = Annotated[float, Field(gt=0, le=1000)]
-Place = Annotated[float, Field(ge=-1000, le=1000)]
-Chance = Annotated[float, Field(gt=0, lt=1)]
-Range = Annotated[list[Place], Field(min_length=2, max_length=2), AfterValidator(_rising)]
-Curve = Annotated[list[Positive], Field(min_length=1, max_length=100), AfterValidator(_rising)]
+def _named_once(entries: list[Named]) -> list[Named]:
+    names = [entry.name for entry in entries]
+    if twice := [name for name in names if names.count(name) > 1]:
+        raise ValueError(f"two are named {twice[0]!r}")
+    return entries
 
 
-class Section(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True, strict=True, allow_inf_nan=False)
+def _names_alarms(advice: dict[str, str]) -> dict[str, str]:
+    if unknown := [name for name in advice if name not in ALARMS]:
+        raise ValueError(f"{unknown[0]} is no alarm; the alarms are {', '.join(ALARMS)}")
+    return advice
 
 
 class Hull(Section):
@@ -35,6 +38,7 @@ class Hull(Section):
     draft_m: Size
     cog_above_keel_m: Size
     flat_side_x_m: Range
+    sensors: Annotated[list[Sensor], Field(max_length=16), AfterValidator(_named_once)] = Field(default=[])
 
     @model_validator(mode="after")
     def _fits(self) -> Self:
@@ -57,19 +61,8 @@ class Hull(Section):
         return self.depth_m - self.cog_above_keel_m
 
 
-class Line(Section):
-    flng_x_m: Place
-    carrier_x_m: Place
-
-
-class Hawsers(Section):
-    pretension_kn: Annotated[float, Field(ge=0)]
-    stiffness_kn_per_m: Positive
-    lines: Annotated[list[Line], Field(min_length=1, max_length=100)]
-
-
 class Carrier(Hull):
-    side: Literal["port", "starboard"]
+    side: Side
     along_m: Place = 0.0
     manifold_x_m: Place = 0.0
     hawsers: Hawsers
@@ -86,35 +79,6 @@ class Gap(Section):
         return self
 
 
-class Fenders(Section):
-    x_m: Annotated[list[Place], Field(min_length=1, max_length=100)]
-    diameter_m: Size
-    length_m: Size
-    rated_reaction_kn: Positive
-    compression_pct: Curve
-    reaction_pct: Curve
-
-    @model_validator(mode="after")
-    def _is_a_curve(self) -> Self:
-        if len(self.compression_pct) != len(self.reaction_pct):
-            raise ValueError("compression_pct and reaction_pct must have the same number of values")
-        return self
-
-
-class Arms(Section):
-    x_m: Place
-
-
-class Alarms(Section):
-    caution_chance: Chance
-    action_chance: Chance
-    persist_s: Positive
-    deadband_m: Positive
-    off_delay_s: Positive
-    data_timeout_s: Annotated[float, Field(gt=1, le=60)]  # above the slowest sample period
-    silence_s: Positive
-
-
 class Plausible(Section):
     gap_rate_mps: Positive
     gap_jitter_m: Positive
@@ -129,6 +93,7 @@ class Plausible(Section):
 class Site(Section):
     format_version: Literal[1]
     name: Name
+    scale: Annotated[float, Field(ge=1, le=1000)] = 1.0  # live sensors watch a 1:N model
     flng: Hull
     gap: Gap
     fenders: Fenders
@@ -136,6 +101,13 @@ class Site(Section):
     alarms: Alarms
     plausible: Plausible
     carriers: Annotated[list[Carrier], Field(min_length=1, max_length=1000)]
+    motion_limits: Annotated[list[MotionLimit], Field(max_length=18)] = Field(default=[])
+    advice: Annotated[dict[str, Annotated[str, Field(max_length=200)]], AfterValidator(_names_alarms)] = Field(
+        default={}
+    )
+    live: Live = Live()
+    feeds: Annotated[list[Feed], Field(max_length=64), AfterValidator(_named_once)] = Field(default=[])
+    outputs: Outputs = Outputs()
 
     @property
     def carrier(self) -> Carrier:

@@ -1,15 +1,17 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine.alarms.annunciator import Action, Annunciator, annunciate
-from engine.alarms.catalogue import ALARMS, Change, Priority
+from engine.alarms.annunciator import Annunciator, annunciate
+from engine.alarms.deeds import Action, Deed
+from engine.catalogue import ALARMS, Change, Priority
+from engine.site import load_site
 
 
 def after(*events):
     """Events are "+alarm", "-alarm" or an action, one a second."""
     timed = list(enumerate(events))
     changes = [Change(time, event[1:], event[0] == "+") for time, event in timed if isinstance(event, str)]
-    return annunciate(changes, [entry for entry in timed if isinstance(entry[1], Action)], silence_s=30)
+    return annunciate(changes, [Deed(*entry) for entry in timed if isinstance(entry[1], Action)], load_site())
 
 
 def shown(annunciator):

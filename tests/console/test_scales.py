@@ -2,7 +2,7 @@ import numpy as np
 
 from console.horn import RATE_HZ, _repeat, pattern
 from console.views.scales import SteadyRange, drawable
-from engine.alarms.catalogue import Priority
+from engine.catalogue import Priority
 
 
 def test_an_axis_widens_at_once_and_narrows_late():

@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QDropEvent
 from PySide6.QtWidgets import QApplication, QLabel, QLineEdit
 
 from console.theme import PALETTES
-from engine.alarms.catalogue import Priority
+from engine.catalogue import Priority
 from engine.feeds.offloading import OPENS_AT_S
 from engine.records.clean_table import read_record
 

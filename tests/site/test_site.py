@@ -32,7 +32,7 @@ def test_windows_text_reads_the_same(tmp_path, site):
         ("limit_m = 3.0", "limit_m = 5.0", "gap: limit_m must be less than at_rest_m"),
         ("limit_m = 3.0", "limit_m = nan", "gap.limit_m"),
         ("limit_m = 3.0", "limit_m = true", "gap.limit_m: should be a valid number"),
-        ("limit_m = 3.0", "limit_m = 3,0", "not valid TOML.*line 18"),
+        ("limit_m = 3.0", "limit_m = 3,0", "not valid TOML.*line 29"),
         ("beam_m = 54.0", "beam_m = -54.0", r"carriers\[1\].beam_m: should be greater than 0"),
         ('side = "port"', 'side = "left"', r"carriers\[1\].side: should be 'port' or 'starboard'"),
         ("[-135.0, 135.0]", "[135.0, -135.0]", "flng.flat_side_x_m: each value must be greater"),
