@@ -63,6 +63,7 @@ class Snapshot:
         made = history.forecasts(now_s - timeout_s - 2, now_s)
         self._forecast = made[-1] if len(made) and not self.missing else None
         self._risk = history.risk(made["time"][-1], now_s) if self.has_forecast else np.empty(0)
+        self.limits = history.limits(made["time"][-1], now_s) if self.has_forecast else np.empty(0)  # one row or none
 
     @property
     def has_forecast(self) -> bool:

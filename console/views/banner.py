@@ -8,7 +8,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen, QPolygonF
 from PySide6.QtWidgets import QFrame, QWidget
 
-from console import wording
+from console import alert_wording, wording
 from console.theme import font, palette
 from console.views.widgets import BOLD, Elided, button, column, label, row
 from console.watch import Scene
@@ -135,7 +135,10 @@ class AlarmBanner(QFrame):
             look = (colours.panel, f"2px {'solid' if alert.active else 'dashed'} {colour}", colours.text, colours.muted)
         stage = priority.name if state == "new" else f"{priority.name}\n{state}"
         self._show(
-            stage, wording.alert_headline(alert, scene.snapshot), wording.alert_detail(alert, scene.snapshot), look
+            stage,
+            alert_wording.alert_headline(alert, scene.snapshot),
+            alert_wording.alert_detail(alert, scene.snapshot),
+            look,
         )
 
     def _show(self, stage: str, headline: str, detail: str, look: tuple[str, str, str, str]) -> None:
