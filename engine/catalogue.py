@@ -43,6 +43,39 @@ ALARMS = {
         "gap", ALARM, WITH_CARRIER, "Gap past its limit", "Alert the mooring master and check the fenders"
     ),
     "data_lost": Alarm("data", ALARM, WITH_CARRIER, "Motion data lost", "Keep watch by eye and check the sensors"),
+    "arms_caution": Alarm("arms", CAUTION, CONNECTED, "Arms may reach pre-alarm", "Watch the arms and stand by"),
+    "arms_pre_alarm": Alarm("arms", WARNING, CONNECTED, "Arms past pre-alarm", "Alert the loading master"),
+    "arms_stop_ahead": Alarm(
+        "arms", WARNING, CONNECTED, "Arms may reach stop transfer", "Alert the loading master; prepare to stop"
+    ),
+    "arms_disconnect_ahead": Alarm(
+        "arms", WARNING, CONNECTED, "Arms may reach disconnect", "Alert the loading master; clear the manifold"
+    ),
+    "arms_stop_transfer": Alarm(
+        "arms", ALARM, CONNECTED, "Arms past stop transfer", "Check that the transfer has stopped; clear the manifold"
+    ),
+    "arms_disconnect": Alarm(
+        "arms", ALARM, CONNECTED, "Arms past disconnect", "Check that the arms have released; keep the manifold clear"
+    ),
+    "hawser_caution": Alarm("hawsers", CAUTION, ALONGSIDE, "A hawser may pass its limit", "Watch the lines"),
+    "hawser_action": Alarm(
+        "hawsers", WARNING, ALONGSIDE, "A hawser is likely to pass its limit", "Keep the crew clear of the lines"
+    ),
+    "hawser_overload": Alarm(
+        "hawsers", ALARM, ALONGSIDE, "A hawser is past its limit", "Clear the mooring decks; alert the mooring master"
+    ),
+    "fender_caution": Alarm("fenders", CAUTION, ALONGSIDE, "A fender may pass its limit", "Watch the fenders"),
+    "fender_action": Alarm(
+        "fenders", WARNING, ALONGSIDE, "A fender is likely to pass its limit", "Alert the mooring master"
+    ),
+    "fender_overload": Alarm(
+        "fenders", ALARM, WITH_CARRIER, "A fender is past its limit", "Alert the mooring master and inspect the fender"
+    ),
+    "motion_caution": Alarm("motions", CAUTION, ALONGSIDE, "A motion may pass its limit", "Watch it and stand by"),
+    "motion_action": Alarm(
+        "motions", WARNING, ALONGSIDE, "A motion is likely to pass its limit", "Alert the mooring master"
+    ),
+    "motion_breach": Alarm("motions", ALARM, ALONGSIDE, "A motion is past its limit", "Alert the mooring master"),
     "sensor_fault": Alarm("sensors", CAUTION, ALWAYS, "A sensor has failed", "See Sensors and site, and call the crew"),
     "range_mismatch": Alarm(
         "range", WARNING, ALONGSIDE, "Range sensor disagrees with the gap", "Measure the gap, and align it again"
