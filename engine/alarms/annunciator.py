@@ -1,100 +1,189 @@
-"""The alarm states of ISA-18.2: unacknowledged, acknowledged, and returned but unacknowledged."""
+"""The alarm states of ISA-18.2: unacknowledged, acknowledged, returned unacknowledged, and shelved."""
 
-import heapq
+import copy
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-import numpy as np
-
+from engine.alarms.alerts import AlarmState, Alert, Shelf
 from engine.alarms.deeds import Action, Deed
-from engine.catalogue import ALARMS, Alarm, Change, Priority
-from engine.site import Site
-from engine.state import Stateful
+from engine.catalogue import ALARMS, Change, Priority
+from engine.site.alarms import Alarms
 
-_NAMES = list(ALARMS)
+NEVER_SHELVED = frozenset({"gap_breach", "data_lost"})
+STAGES = {  # by situation, lowest first
+    situation: tuple(name for name, alarm in ALARMS.items() if alarm.situation == situation)
+    for situation in dict.fromkeys(alarm.situation for alarm in ALARMS.values())
+}
 
 
 @dataclass(frozen=True)
-class Alert:
-    """One situation, at its highest stage."""
-
-    name: str
-    active: bool  # False: it has returned to normal, and awaits acknowledgement
-    acknowledged: bool
-    since_s: float  # when it last rose
-    missed: str | None = None  # a higher stage that came and went unacknowledged
-
-    @property
-    def alarm(self) -> Alarm:
-        return ALARMS[self.name]
+class Escalation:
+    time: float
+    alarm: str
 
 
-class Annunciator(Stateful):
-    """Give it changes and operator actions in order of time."""
+@dataclass(frozen=True)
+class Expiry:
+    """A shelf ran out."""
 
-    STATE = ("_active", "_unacknowledged", "_since_s", "_silent_until_s")
-
-    def __init__(self, silence_s: float) -> None:
-        self._silence_s = silence_s
-        self._active, self._unacknowledged = np.zeros(len(ALARMS), bool), np.zeros(len(ALARMS), bool)
-        self._since_s = np.zeros(len(ALARMS))
-        self._silent_until_s = -math.inf
-
-    def apply(self, change: Change) -> None:
-        index, alarm = _NAMES.index(change.alarm), ALARMS[change.alarm]
-        self._active[index] = change.active
-        if not change.active:
-            return
-        self._since_s[index] = change.time
-        top = next(k for k in self._stages(alarm.situation) if self._active[k])
-        if top == index:
-            self._unacknowledged[index] = True
-            if alarm.priority > Priority.CAUTION:
-                self._silent_until_s = -math.inf  # silence covers only what was already sounding
-        else:  # a lower stage is no news under a higher one
-            self._unacknowledged[index] = self._unacknowledged[top]
-
-    def act(self, deed: Deed) -> None:
-        now_s, action = deed.time, deed.action
-        if action is Action.SILENCE:
-            self._silent_until_s = now_s + self._silence_s
-        elif action in (Action.ACKNOWLEDGE, Action.TAKE_OVER):
-            self._unacknowledged &= self._active & (action is Action.TAKE_OVER)
-
-    def silent_for(self, now_s: float) -> float:
-        return max(0.0, self._silent_until_s - now_s)
-
-    def alerts(self) -> list[Alert]:
-        """The most urgent first."""
-        alerts = []
-        for situation in dict.fromkeys(alarm.situation for alarm in ALARMS.values()):
-            stages = [k for k in self._stages(situation) if self._active[k] or self._unacknowledged[k]]
-            if stages:
-                top = next((k for k in stages if self._active[k]), stages[0])
-                missed = _NAMES[stages[0]] if stages[0] != top else None
-                acknowledged = not self._unacknowledged[stages].any()
-                alerts.append(Alert(_NAMES[top], bool(self._active[top]), acknowledged, self._since_s[top], missed))
-        return sorted(alerts, key=lambda a: (a.active, a.alarm.priority, not a.acknowledged, a.since_s), reverse=True)
-
-    def audible(self) -> Priority | None:
-        """What sounds unless silenced: the highest active, unacknowledged alarm or warning. A caution is silent."""
-        waiting = (ALARMS[_NAMES[k]].priority for k in np.flatnonzero(self._active & self._unacknowledged))
-        return max((priority for priority in waiting if priority > Priority.CAUTION), default=None)
-
-    @staticmethod
-    def _stages(situation: str) -> list[int]:
-        """Highest first."""
-        stages = (k for k, alarm in enumerate(ALARMS.values()) if alarm.situation == situation)
-        return sorted(stages, key=lambda k: -ALARMS[_NAMES[k]].priority)
+    time: float
+    situation: str
 
 
-def annunciate(changes: list[Change], deeds: list[Deed], site: Site) -> Annunciator:
-    """The state after these changes and deeds. A deed covers the changes at its own moment."""
-    annunciator = Annunciator(site.alarms.silence_s)
-    events: list[Change | Deed] = [*changes]
-    for event in heapq.merge(events, deeds, key=lambda event: event.time):
-        if isinstance(event, Change):
-            annunciator.apply(event)
+Timeout = Escalation | Expiry
+
+
+def shelf_covers(situation: str, shown: str | None) -> tuple[str, ...]:
+    """Cautions, warnings, and the stages up to the one shown. An alarm worse than the operator saw breaks through."""
+    stages = STAGES.get(situation, ())
+    seen = stages[: stages.index(shown) + 1] if shown else ()
+    return tuple(n for n in stages if n not in NEVER_SHELVED and (n in seen or ALARMS[n].priority < Priority.ALARM))
+
+
+class Annunciator:
+    """Give it changes and deeds in order of time. Those about alarms that it does not know change nothing."""
+
+    def __init__(self, settings: Alarms) -> None:
+        self.settings = settings
+        self._now_s = self._silent_until_s = -math.inf
+        self._active: frozenset[str] = frozenset()
+        self._escalated: frozenset[str] = frozenset()
+        self._rose_s: dict[str, float] = {}
+        self._waiting: dict[str, float] = {}  # since when each unacknowledged alarm has been announced
+        self._shelves: dict[str, Shelf] = {}
+
+    def copy(self) -> "Annunciator":
+        twin = copy.copy(self)
+        twin._rose_s, twin._waiting, twin._shelves = dict(self._rose_s), dict(self._waiting), dict(self._shelves)
+        return twin
+
+    def take(self, event: Change | Deed) -> list[Timeout]:
+        """Returns what ran out on the way to it."""
+        timeouts = self.advance(event.time)
+        if isinstance(event, Deed):
+            self._act(event)
+        elif event.alarm in ALARMS:
+            self._apply(event)
+        return timeouts
+
+    def advance(self, now_s: float) -> list[Timeout]:
+        timeouts = []
+        while (timeout := self._next_timeout()) is not None and timeout.time <= now_s:
+            self._now_s = timeout.time
+            if isinstance(timeout, Expiry):
+                self._unshelve(timeout.situation)
+            else:
+                self._escalated |= {timeout.alarm}
+                self._silent_until_s = -math.inf
+            timeouts.append(timeout)
+        self._now_s = max(self._now_s, now_s)
+        return timeouts
+
+    def state(self) -> AlarmState:
+        alerts = [alert for alert in map(self._alert, STAGES) if alert is not None]
+        alerts.sort(key=lambda a: (a.active, a.priority, not a.acknowledged, a.since_s), reverse=True)
+        shelved = [
+            replace(shelf, standing=next((name for name in reversed(shelf.stages) if name in self._active), None))
+            for shelf in sorted(self._shelves.values(), key=lambda shelf: shelf.until_s)
+        ]
+        calling = (alert.priority for alert in alerts if alert.active and alert.name in self._waiting)
+        loudest = max((priority for priority in calling if priority > Priority.CAUTION), default=None)
+        silent_for_s = self._silent_until_s - self._now_s if loudest and self._silent_until_s > self._now_s else 0.0
+        audible = None if silent_for_s else loudest
+        return AlarmState(alerts, shelved, audible, silent_for_s, self._active, frozenset(self._waiting))
+
+    def _apply(self, change: Change) -> None:
+        name = change.alarm
+        self._escalated -= {name}
+        if change.active:
+            self._active |= {name}
+            self._rose_s[name] = change.time
+            self._announce(name)
         else:
-            annunciator.act(event)
-    return annunciator
+            self._active -= {name}
+
+    def _announce(self, name: str) -> None:
+        alarm = ALARMS[name]
+        if self._is_shelved(name):
+            return
+        top = self._top(alarm.situation)
+        if top == name or top in self._waiting:  # under an acknowledged stage, a lower one is no news
+            self._waiting[name] = self._now_s
+        if top == name and alarm.priority > Priority.CAUTION:
+            self._silent_until_s = -math.inf  # silence covers only what was already sounding
+
+    def _act(self, deed: Deed) -> None:
+        match deed.action:
+            case Action.SILENCE:
+                self._silent_until_s = self._now_s + self.settings.silence_s
+            case Action.ACKNOWLEDGE:
+                self._settle(*(STAGES.get(deed.situation, ()) if deed.situation else self._waiting))
+            case Action.TAKE_OVER:
+                self._settle(*(self._waiting.keys() - self._active))
+            case Action.SHELVE if deed.situation in STAGES and deed.for_s > 0:
+                self._shelve(deed)
+            case Action.UNSHELVE if deed.situation in self._shelves:
+                self._unshelve(deed.situation)
+
+    def _settle(self, *names: str) -> None:
+        self._escalated -= set(names)
+        for name in names:
+            self._waiting.pop(name, None)
+
+    def _shelve(self, deed: Deed) -> None:
+        stages = STAGES[deed.situation][::-1]
+        shown = next((n for among in (self._active, self._waiting) for n in stages if n in among), None)
+        if covered := shelf_covers(deed.situation, shown):
+            until_s = self._now_s + min(deed.for_s, self.settings.longest_shelf_s)
+            self._shelves[deed.situation] = Shelf(deed.situation, covered, deed.text, deed.time, until_s)
+            self._settle(*covered)
+
+    def _unshelve(self, situation: str) -> None:
+        for name in reversed(self._shelves.pop(situation).stages):
+            if name in self._active:
+                self._announce(name)
+
+    def _next_timeout(self) -> Timeout | None:
+        """A warning escalates only while it stands, and is the stage shown."""
+        timeouts: list[Timeout] = [Expiry(shelf.until_s, shelf.situation) for shelf in self._shelves.values()]
+        for name, since_s in self._waiting.items():
+            alarm = ALARMS[name]
+            if (
+                alarm.priority is Priority.WARNING
+                and name not in self._escalated
+                and self._top(alarm.situation) == name
+            ):
+                timeouts.append(Escalation(max(since_s + self.settings.escalate_s, self._now_s), name))
+        return min(timeouts, key=lambda timeout: timeout.time, default=None)
+
+    def _is_shelved(self, name: str) -> bool:
+        shelf = self._shelves.get(ALARMS[name].situation)
+        return shelf is not None and name in shelf.stages
+
+    def _top(self, situation: str) -> str | None:
+        """The highest stage that stands and is not shelved."""
+        return next((n for n in reversed(STAGES[situation]) if n in self._active and not self._is_shelved(n)), None)
+
+    def _alert(self, situation: str) -> Alert | None:
+        waiting = [name for name in STAGES[situation] if name in self._waiting]
+        name = self._top(situation) or (waiting[-1] if waiting else None)
+        if name is None:
+            return None
+        stages = STAGES[situation]
+        missed = waiting[-1] if waiting and stages.index(waiting[-1]) > stages.index(name) else None
+        return Alert(name, name in self._active, not waiting, self._rose_s[name], missed, name in self._escalated)
+
+
+def annunciate(changes, deeds, site):  # type: ignore[no-untyped-def]
+    """Superseded by `Journal`."""
+    from types import SimpleNamespace
+
+    annunciator = Annunciator(site.alarms)
+    for event in sorted([*changes, *deeds], key=lambda event: event.time):
+        annunciator.take(event)
+    state = annunciator.state()
+    return SimpleNamespace(
+        alerts=lambda: state.alerts,
+        audible=lambda: state.audible,
+        silent_for=lambda now_s: max(0.0, annunciator._silent_until_s - now_s),
+    )
