@@ -13,6 +13,10 @@ from engine.simulation.wave_action import DRIFT_STATIONS
 Load = tuple[complex, float]  # force and moment
 
 
+def moment_of(force: complex, arm: complex) -> float:
+    return (arm.conjugate() * force).imag
+
+
 @dataclass(frozen=True)
 class Drag:
     """Coefficients of the load from a steady flow."""

@@ -6,7 +6,8 @@ import numpy as np
 
 from engine.clearance.mooring import Mooring
 from engine.errors import InputError
-from engine.simulation.body import Body, Load
+from engine.simulation.body import Body, Load, moment_of
+from engine.simulation.mishaps import Mishap
 from engine.simulation.signals import STEP_S
 from engine.simulation.vessels import Vessel
 from engine.site import Site
@@ -35,21 +36,17 @@ def turret_offset(force: complex) -> complex:
     return complex(stretch * force / abs(force)) if force else 0j
 
 
-def moment_of(force: complex, arm: complex) -> float:
-    return (arm.conjugate() * force).imag
-
-
 class Coupling:
-    def __init__(self, site: Site, carrier: Vessel) -> None:
+    def __init__(self, site: Site, carrier: Vessel, mishap: Mishap | None = None) -> None:
         self.rest = complex(*site.carrier_at_rest[:2])  # the carrier's place in the FLNG's axes
         self.substeps = _stable_substeps(site, carrier)
-        self._mooring = Mooring(site)
+        self._mooring, self._mishap = Mooring(site), mishap
         self._surge_damping = carrier.surge_mass_t / RELATIVE_SURGE_DECAY_S
         self._sway_damping = carrier.sway_mass_t / RELATIVE_SWAY_DECAY_S
         self._yaw_damping = carrier.yaw_inertia_tm2 / RELATIVE_YAW_DECAY_S
 
     def loads(
-        self, flng: Body, carrier: Body, flng_waves: list[float], carrier_waves: list[float]
+        self, flng: Body, carrier: Body, flng_waves: list[float], carrier_waves: list[float], time_s: float = 0.0
     ) -> tuple[Load, Load]:
         """On the FLNG and on the carrier, whose wave-frequency motions (`WaveAction.motion`) the mooring feels too."""
         into_flng = flng.bow.conjugate()
@@ -58,6 +55,9 @@ class Coupling:
         offset = shaken * into_flng * complex(1, -flng_waves[5]) - self.rest
         yaw_deg = math.degrees(carrier.heading_rad + carrier_waves[5] - flng.heading_rad - flng_waves[5])
         pull, twist = self._mooring.load_on_carrier(np.array(offset.real), np.array(offset.imag), np.array(yaw_deg))
+        if self._mishap is not None:
+            more_pull, more_twist = self._mishap.load(time_s, (offset.real, offset.imag, yaw_deg))
+            pull, twist = pull + more_pull, twist + more_twist
 
         speed = (carrier.velocity - flng.velocity - 1j * flng.turn_radps * between) * into_flng
         force = (complex(pull) - complex(self._surge_damping * speed.real, self._sway_damping * speed.imag)) * flng.bow

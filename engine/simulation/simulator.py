@@ -8,6 +8,7 @@ import numpy as np
 from engine.errors import InputError
 from engine.samples import DOFS, PAIR, WAVE, Samples, wrap_degrees
 from engine.simulation.conditions import Condition, Veer, require_within
+from engine.simulation.mishaps import Mishap
 from engine.simulation.sea import PROBE_DISTANCE_M
 from engine.simulation.signals import STENCIL, STEP_S, resample
 from engine.simulation.slow_drift import BLANK_END, BLANK_START, Fleet
@@ -28,6 +29,7 @@ def simulate(
     wave_probe: bool = False,
     site: Site | None = None,
     veer: Veer | None = None,
+    mishap: Mishap | None = None,
 ) -> Samples:
     """Samples from time 0 up to, but not at, `duration_s`.
 
@@ -47,7 +49,7 @@ def simulate(
     steps = first_step + math.ceil(duration_s / STEP_S) + STENCIL.stop + BLANK_END
     weather = make_weather(condition, veer, site.side if site else 1.0, (np.arange(steps) - first_step) * STEP_S, seed)
     channels: tuple[str, ...] = PAIR if site else DOFS
-    truth = Fleet(FLNGS[condition.loading], weather, site).run()
+    truth = Fleet(FLNGS[condition.loading], weather, site, mishap).run()
     if wave_probe:
         channels += (WAVE,)
         truth = np.column_stack([truth, weather.sea.up_wave(PROBE_DISTANCE_M)])

@@ -5,8 +5,9 @@ import cmath
 import numpy as np
 
 from engine.samples import Array
-from engine.simulation.body import Body
-from engine.simulation.restraints import TURRET_AHEAD_M, Coupling, moment_of, turret_load, turret_offset
+from engine.simulation.body import Body, moment_of
+from engine.simulation.mishaps import Mishap
+from engine.simulation.restraints import TURRET_AHEAD_M, Coupling, turret_load, turret_offset
 from engine.simulation.signals import STEP_S
 from engine.simulation.vessels import BALLASTED_CARRIER, Vessel
 from engine.simulation.wave_action import BEFORE, HOP, SEGMENT, WaveAction, segment_spectra
@@ -20,7 +21,7 @@ BLANK_START, BLANK_END = BEFORE, SEGMENT - BEFORE
 class Fleet:
     """The FLNG, and the carrier if a site is given."""
 
-    def __init__(self, flng: Vessel, weather: Weather, site: Site | None) -> None:
+    def __init__(self, flng: Vessel, weather: Weather, site: Site | None, mishap: Mishap | None = None) -> None:
         self._weather = weather
         if site is None:
             self._coupling = None
@@ -29,7 +30,7 @@ class Fleet:
             self._waves = [WaveAction(flng, weather)]
         else:
             carrier = BALLASTED_CARRIER
-            self._coupling = Coupling(site, carrier)
+            self._coupling = Coupling(site, carrier, mishap)
             self._rests = [0j, self._coupling.rest]
             self._bodies = [Body(flng), Body(carrier, -site.side)]  # the lower, shallower carrier keeps no flow off
             self._waves = [
@@ -69,14 +70,14 @@ class Fleet:
         drifts = zip(*(waves.drift[hop].tolist() for waves in self._waves), strict=True)
         motions = zip(*(waves.motion[hop].tolist() for waves in self._waves), strict=True)
         substeps = coupling.substeps if coupling else 1
-        track = []
-        for wind, current, drift, motion in zip(winds, currents, drifts, motions, strict=True):
+        times, track = self._weather.time_s[hop].tolist(), []
+        for time_s, wind, current, drift, motion in zip(times, winds, currents, drifts, motions, strict=True):
             track.append([(body.place, body.heading_rad) for body in bodies])
             free = [body.weather_load(wind, current, *stations) for body, stations in zip(bodies, drift, strict=True)]
             force, moment = turret_load(bodies[0])
             free[0] = free[0][0] + force, free[0][1] + moment
             for _ in range(substeps):
-                held = coupling.loads(bodies[0], bodies[1], motion[0], motion[1]) if coupling else ((0j, 0.0),)
+                held = coupling.loads(bodies[0], bodies[1], motion[0], motion[1], time_s) if coupling else ((0j, 0.0),)
                 for body, (force, moment), (pull, twist) in zip(bodies, free, held, strict=True):
                     body.advance(force + pull, moment + twist, STEP_S / substeps)
         return track

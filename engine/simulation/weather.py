@@ -21,6 +21,7 @@ MEANDER_TIME_S = 120.0
 
 @dataclass(frozen=True)
 class Weather:
+    time_s: Array  # (steps,) on the record's clock
     sea: Sea
     wave_from_rad: Array  # (steps,) the mean direction, from x towards y
     fan_rad: Array  # (trains,) each train's direction from the mean
@@ -43,6 +44,7 @@ def make_weather(condition: Condition, veer: Veer | None, side: float, time_s: A
     gusts = colour(white_noise(wind_rng, len(time_s), 2), unit_gain(_gust_spectrum)) * GUSTS
     meanders = colour(white_noise(current_rng, len(time_s), 2), unit_gain(_meander_spectrum)) * MEANDERS
     return Weather(
+        time_s=time_s,
         sea=sea,
         wave_from_rad=side * np.radians(condition.wave_from_deg) + turn_rad,
         fan_rad=side * sea.fan_rad,

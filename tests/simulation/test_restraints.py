@@ -2,11 +2,10 @@ import numpy as np
 import pytest
 
 from engine.errors import InputError
-from engine.simulation.body import Body
+from engine.simulation.body import Body, moment_of
 from engine.simulation.restraints import (
     TURRET_STIFFNESS_KN_PER_M,
     Coupling,
-    moment_of,
     turret_load,
     turret_offset,
 )
