@@ -7,7 +7,12 @@ from datetime import UTC, datetime
 from importlib.metadata import version
 from pathlib import Path
 
-from asyncua import Node, Server, ua
+from asyncua import ua
+from asyncua.common.node import Node
+from asyncua.server.server import Server
+from asyncua.ua.attribute_ids import AttributeIds
+from asyncua.ua.object_ids import ObjectIds
+from asyncua.ua.status_codes import StatusCodes
 
 from engine.outputs.certificates import load_credentials
 from engine.outputs.nodes import NAMESPACE, Variable, variables
@@ -62,7 +67,7 @@ class _Tree:
                 await self._add(path, variable)
             value = ua.DataValue(
                 ua.Variant() if variable.value is None else ua.Variant(variable.value, ua.VariantType[variable.kind]),
-                ua.StatusCode(getattr(ua.StatusCodes, variable.status)),
+                ua.StatusCode(getattr(StatusCodes, variable.status)),
                 SourceTimestamp=now,
                 ServerTimestamp=now,
             )
@@ -71,10 +76,10 @@ class _Tree:
 
     async def _add(self, path: str, variable: Variable) -> None:
         parent, name = await self._place(path)
-        kind = ua.NodeId(getattr(ua.ObjectIds, variable.kind))
+        kind = ua.NodeId(getattr(ObjectIds, variable.kind))
         node = await parent.add_variable(self._id(path), name, ua.Variant(), datatype=kind)
         await node.write_attribute(
-            ua.AttributeIds.Description, ua.DataValue(ua.Variant(ua.LocalizedText(variable.description)))
+            AttributeIds.Description, ua.DataValue(ua.Variant(ua.LocalizedText(variable.description)))
         )
 
     async def _place(self, path: str) -> tuple[Node, ua.QualifiedName]:

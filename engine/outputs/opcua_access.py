@@ -1,14 +1,19 @@
 """Who may connect to the OPC UA server, and what they may ask. asyncua's defaults allow more on both counts."""
 
+# mypy: allow-untyped-calls
+
 from typing import Any
 
-from asyncua import Server, ua
+from asyncua import ua
 from asyncua.common.utils import ServiceError
 from asyncua.crypto import uacrypto
 from asyncua.crypto.permission_rules import USER_TYPES, SimpleRoleRuleset, User, UserRole
 from asyncua.crypto.security_policies import SecurityPolicyFactory, SecurityPolicyNone
 from asyncua.server.internal_server import InternalServer
+from asyncua.server.server import Server
 from asyncua.server.user_managers import UserManager
+from asyncua.ua.object_ids import ObjectIds
+from asyncua.ua.status_codes import StatusCodes
 
 from engine.outputs.certificates import Credentials
 
@@ -19,7 +24,7 @@ ENCRYPTED = [
     ua.SecurityPolicyType.Aes128Sha256RsaOaep_SignAndEncrypt,
     ua.SecurityPolicyType.Aes256Sha256RsaPss_SignAndEncrypt,
 ]
-_CHANGING = (ua.ObjectIds.WriteRequest_Encoding_DefaultBinary, ua.ObjectIds.CallRequest_Encoding_DefaultBinary)
+_CHANGING = (ObjectIds.WriteRequest_Encoding_DefaultBinary, ObjectIds.CallRequest_Encoding_DefaultBinary)
 READING = frozenset(ua.NodeId(ua.Int32(request)) for request in USER_TYPES if request not in _CHANGING)
 
 
@@ -47,7 +52,7 @@ class _NoRegistry(InternalServer):
     """asyncua would list any server that asks, with no session."""
 
     def register_server(self, *_: object, **__: object) -> None:
-        raise ServiceError(ua.StatusCodes.BadServiceUnsupported)
+        raise ServiceError(StatusCodes.BadServiceUnsupported)
 
 
 class _TrustedChannels(SecurityPolicyFactory):

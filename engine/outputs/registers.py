@@ -28,6 +28,21 @@ ALARM_BITS = {
     "forecast_degraded": 6,
     "recording_failed": 7,
     "output_failed": 8,
+    "arms_caution": 16,
+    "arms_pre_alarm": 17,
+    "arms_stop_ahead": 18,
+    "arms_disconnect_ahead": 19,
+    "arms_stop_transfer": 20,
+    "arms_disconnect": 21,
+    "hawser_caution": 32,
+    "hawser_action": 33,
+    "hawser_overload": 34,
+    "fender_caution": 40,
+    "fender_action": 41,
+    "fender_overload": 42,
+    "motion_caution": 48,
+    "motion_action": 49,
+    "motion_breach": 50,
 }
 
 

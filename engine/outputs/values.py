@@ -12,7 +12,7 @@ STALL_S = 2.0
 
 # The alarms that can be judged with no gap, and those that also need a forecast.
 _WITHOUT_GAP = frozenset({"data_lost", "sensor_fault", "forecast_degraded", "recording_failed", "output_failed"})
-_FORESEEN = frozenset({"gap_caution", "gap_action"})
+_FORESEEN_ENDINGS = ("_caution", "_action", "_ahead")
 
 
 @dataclass(frozen=True)
@@ -55,7 +55,7 @@ class PlantValues:
         """Whether the alarm is on in this phase, but cannot be judged."""
         if self.phase not in ALARMS[alarm].phases or alarm in _WITHOUT_GAP:
             return False
-        return not self.has_gap or (alarm in _FORESEEN and not self.has_forecast(HORIZONS_S[0]))
+        return not self.has_gap or (alarm.endswith(_FORESEEN_ENDINGS) and not self.has_forecast(HORIZONS_S[0]))
 
 
 @dataclass(frozen=True)

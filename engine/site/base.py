@@ -5,6 +5,8 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
+KeyPath = tuple[str | int, ...]  # entries of lists are counted from 0
+
 
 def _rising(values: list[float]) -> list[float]:
     if any(later <= earlier for earlier, later in pairwise(values)):

@@ -7,6 +7,7 @@ from pydantic import ValidationError
 
 import resources
 from engine.errors import InputError
+from engine.site.base import KeyPath
 from engine.site.schema import FORMAT_VERSION, Site
 
 MAX_BYTES = 1_000_000
@@ -14,8 +15,12 @@ MAX_BYTES = 1_000_000
 
 def load_site(path: Path | None = None) -> Site:
     """The site in `path`, or the built-in reference site."""
+    return parse_site(read_site_text(path), str(path or "reference site"))
+
+
+def read_site_text(path: Path | None) -> str:
     if path is None:
-        return parse_site(resources.read_text("reference-site.toml"), "reference site")
+        return resources.read_text("reference-site.toml")
     try:
         with path.open(encoding="utf-8-sig") as file:
             text = file.read(MAX_BYTES + 1)
@@ -25,7 +30,7 @@ def load_site(path: Path | None = None) -> Site:
         raise InputError(f"{path}: a site file must be saved as UTF-8 text") from error
     if len(text) > MAX_BYTES:
         raise InputError(f"{path}: a site file may hold at most 1 MB")
-    return parse_site(text, str(path))
+    return text
 
 
 def parse_site(text: str, source: str) -> Site:
@@ -46,13 +51,20 @@ def parse_site(text: str, source: str) -> Site:
         raise InputError(f"{source}: {_first_faults(error)}") from error
 
 
-def _first_faults(error: ValidationError) -> str:
+def faults_of(error: ValidationError) -> list[tuple[KeyPath, str]]:
     """Unknown keys come first: a misspelt key is also a missing one."""
-    faults = sorted(error.errors(), key=lambda fault: fault["type"] != "extra_forbidden")
     wording = {"extra_forbidden": "unknown key", "missing": "missing"}
-    described = []
-    for fault in faults[:3]:
-        key = "".join(f"[{part + 1}]" if isinstance(part, int) else f".{part}" for part in fault["loc"])[1:]
-        message = wording.get(fault["type"], fault["msg"].removeprefix("Value error, ").removeprefix("Input "))
-        described.append(f"{key}: {message}")
-    return "; ".join(described) + (f"; and {len(faults) - 3} more" if len(faults) > 3 else "")
+    return [
+        (fault["loc"], wording.get(fault["type"], fault["msg"].removeprefix("Value error, ").removeprefix("Input ")))
+        for fault in sorted(error.errors(), key=lambda fault: fault["type"] != "extra_forbidden")
+    ]
+
+
+def key_name(path: KeyPath) -> str:
+    return "".join(f"[{part + 1}]" if isinstance(part, int) else f".{part}" for part in path)[1:]
+
+
+def _first_faults(error: ValidationError) -> str:
+    faults = faults_of(error)
+    described = "; ".join(f"{key_name(path)}: {message}" for path, message in faults[:3])
+    return described + (f"; and {len(faults) - 3} more" if len(faults) > 3 else "")

@@ -1,12 +1,13 @@
 """What a site file holds. `resources/reference-site.toml` is the commented example."""
 
+from collections.abc import Sequence
 from typing import Annotated, Literal, Self, TypeVar
 
-from pydantic import AfterValidator, Field, model_validator
+from pydantic import AfterValidator, Field, ValidationError, model_validator
 
 from engine.catalogue import ALARMS
 from engine.site.alarms import Alarms
-from engine.site.base import Name, Place, Positive, Range, Section, Side, Size
+from engine.site.base import KeyPath, Name, Place, Positive, Range, Section, Side, Size
 from engine.site.feeds import Feed
 from engine.site.limits import Arms, Fenders, Hawsers, MotionLimit
 from engine.site.outputs import Outputs
@@ -24,6 +25,13 @@ def _named_once(entries: list[Named]) -> list[Named]:
     return entries
 
 
+def _fault(path: KeyPath, message: str) -> ValidationError:
+    """For a rule that spans tables, and blames one key."""
+    return ValidationError.from_exception_data(
+        "Site", [{"type": "value_error", "loc": path, "input": None, "ctx": {"error": message}}]
+    )
+
+
 def _names_alarms(advice: dict[str, str]) -> dict[str, str]:
     if unknown := [name for name in advice if name not in ALARMS]:
         raise ValueError(f"{unknown[0]} is no alarm; the alarms are {', '.join(ALARMS)}")
@@ -32,12 +40,17 @@ def _names_alarms(advice: dict[str, str]) -> dict[str, str]:
 
 class Hull(Section):
     name: Name
-    length_m: Size
-    beam_m: Size
-    depth_m: Size
-    draft_m: Size
-    cog_above_keel_m: Size
-    flat_side_x_m: Range
+    length_m: Size = Field(description="Overall")
+    beam_m: Size = Field(description="Across the flat sides")
+    depth_m: Size = Field(description="From the keel to the deck")
+    draft_m: Size = Field(description="At rest, as an operation begins")
+    cog_above_keel_m: Size = Field(
+        title="Centre of gravity above keel",
+        description="Every place on this vessel is measured from its centre of gravity",
+    )
+    flat_side_x_m: Range = Field(
+        title="Flat side", description="Its aft and fore ends, forward of the centre of gravity"
+    )
     sensors: Annotated[list[Sensor], Field(max_length=16), AfterValidator(_named_once)] = Field(default=[])
 
     @model_validator(mode="after")
@@ -62,15 +75,17 @@ class Hull(Section):
 
 
 class Carrier(Hull):
-    side: Side
-    along_m: Place = 0.0
-    manifold_x_m: Place = 0.0
+    side: Side = Field(description="The side of the FLNG on which it lies")
+    along_m: Place = Field(
+        default=0.0, title="Place alongside", description="Its centre of gravity at rest, ahead of the FLNG's"
+    )
+    manifold_x_m: Place = Field(default=0.0, title="Manifold", description="Forward of its centre of gravity")
     hawsers: Hawsers
 
 
 class Gap(Section):
-    at_rest_m: Size
-    limit_m: Size
+    at_rest_m: Size = Field(description="Between the flat sides. It places the carrier")
+    limit_m: Size = Field(description="The least gap allowed")
 
     @model_validator(mode="after")
     def _has_room(self) -> Self:
@@ -80,20 +95,23 @@ class Gap(Section):
 
 
 class Plausible(Section):
-    gap_rate_mps: Positive
-    gap_jitter_m: Positive
-    position_rate_mps: Positive
-    position_jitter_m: Positive
-    angle_rate_degps: Positive
-    angle_jitter_deg: Positive
-    height_m: Positive
-    gap_range_m: Range
+    gap_rate_mps: Positive = Field(description="The fastest that the gap can really change")
+    gap_jitter_m: Positive = Field(description="A step in the gap that noise can explain")
+    position_rate_mps: Positive = Field(description="The same for surge, sway and heave")
+    position_jitter_m: Positive = Field(description="A step in a position that noise can explain")
+    angle_rate_degps: Positive = Field(description="The same for roll, pitch and yaw")
+    angle_jitter_deg: Positive = Field(description="A step in an angle that noise can explain")
+    height_m: Positive = Field(description="A heave or wave beyond this is invalid, however long it lasts")
+    gap_range_m: Range = Field(description="A gap outside this is invalid")
 
 
 class Site(Section):
     format_version: Literal[1]
-    name: Name
-    scale: Annotated[float, Field(ge=1, le=1000)] = 1.0  # live sensors watch a 1:N model
+    name: Name = Field(description="Shown on the screen and in every report")
+    scale: Annotated[float, Field(ge=1, le=1000)] = Field(
+        default=1.0,
+        description="64 if live sensors watch a 1:64 model. Sizes, and the sensors' places, stay at full scale",
+    )
     flng: Hull
     gap: Gap
     fenders: Fenders
@@ -108,6 +126,19 @@ class Site(Section):
     live: Live = Live()
     feeds: Annotated[list[Feed], Field(max_length=64), AfterValidator(_named_once)] = Field(default=[])
     outputs: Outputs = Outputs()
+
+    @model_validator(mode="after")
+    def _can_go_live(self) -> Self:
+        for number, feed in enumerate(self.feeds):
+            hulls: Sequence[Hull] = self.carriers if feed.vessel == "carrier" else [self.flng]
+            for hull in hulls if feed.vessel and feed.sensor else ():
+                if feed.sensor not in [sensor.name for sensor in hull.sensors]:
+                    raise _fault(("feeds", number, "sensor"), f"{hull.name!r} has no sensor named {feed.sensor!r}")
+        names = [carrier.name for carrier in self.carriers]
+        for number, name in enumerate(names):
+            if self.feeds and name in names[:number]:  # files with no feeds have always been free to repeat one
+                raise _fault(("carriers", number, "name"), f"two are named {name!r}")
+        return self
 
     @property
     def carrier(self) -> Carrier:
