@@ -154,7 +154,7 @@ def test_a_site_with_no_outputs_starts_and_loads_nothing():
     script = (
         "import sys, threading; from engine.outputs.plant import *;"
         "outputs = PlantOutputs(Outputs()); outputs.publish(PlantValues());"
-        "assert threading.active_count() == 1 and not {'pymodbus', 'asyncua', 'numpy'} & set(sys.modules);"
+        "assert threading.active_count() == 1 and not {'pymodbus', 'asyncua', 'asyncio'} & set(sys.modules);"
         "assert not outputs.faults(); outputs.close()"
     )
     subprocess.run([sys.executable, "-c", script], cwd=ROOT, check=True, timeout=200)

@@ -1,0 +1,1 @@
+"""The site editor: sections, forms made from the schema, and a drawing."""
