@@ -21,6 +21,7 @@ TRANSPORT_KEYS = {
     "sender": DATAGRAMS,
     "interface": ("multicast",),
     "line_ends": DATAGRAMS,
+    "timeout_s": ("tcp", "qualisys"),
     "format": ("udp", "multicast", "tcp", "serial"),
     **dict.fromkeys(("device", "baud", "framing"), ("serial",)),
     **dict.fromkeys(("flng_body", "carrier_body", "qualisys_version"), ("qualisys",)),
@@ -47,65 +48,66 @@ Ignorable = Literal["position", "height", "heading", "attitude", "heave", "wind"
 
 
 class Feed(Section):
-    name: Name = Field(description="What the screen and the recording call this feed.")
+    name: Name = Field(description="What the screen and the recording call this feed")
     vessel: Literal["flng", "carrier"] | None = Field(
-        default=None, description="The vessel that the sensor is on. None for a feed that carries both, or the sea."
+        default=None, description="The vessel that the sensor is on. None for a feed that carries both, or the sea"
     )
-    sensor: Name | None = Field(default=None, description="One of that vessel's sensors. Wind and waves need none.")
-    transport: Literal["udp", "multicast", "tcp", "serial", "qualisys"] = Field(description="How the bytes arrive.")
+    sensor: Name | None = Field(default=None, description="One of that vessel's sensors. Wind and waves need none")
+    transport: Literal["udp", "multicast", "tcp", "serial", "qualisys"] = Field(description="How the bytes arrive")
     format: Literal["nmea", "tss1", "em3000", "kmb", "mdl", "text"] = Field(
-        default="nmea", description="What the sensor sends."
+        default="nmea", description="What the sensor sends"
     )
 
     address: str = Field(
         default=LOOPBACK,
         description="UDP: this computer's address to listen on, 0.0.0.0 for all. Multicast: the group. "
-        "TCP and Qualisys: the computer to connect to.",
+        "TCP and Qualisys: the computer to connect to",
     )
-    port: Port | None = Field(default=None, description="The UDP or TCP port. Qualisys uses 22223 if none is given.")
-    sender: Address | None = Field(default=None, description="Take datagrams from this address only.")
+    port: Port | None = Field(default=None, description="The UDP or TCP port. Qualisys uses 22223 if none is given")
+    sender: Address | None = Field(default=None, description="Take datagrams from this address only")
     interface: Address = Field(
-        default=LOOPBACK, description="This computer's address on the network that carries the multicast group."
+        default=LOOPBACK, description="This computer's address on the network that carries the multicast group"
     )
-    line_ends: bool = Field(default=True, description="Off if each datagram is one line with no line end.")
+    timeout_s: float = Field(default=5.0, ge=0.1, le=600, description="Connect again after this long a silence")
+    line_ends: bool = Field(default=True, description="Off if each datagram is one line with no line end")
     device: Annotated[str, Field(min_length=1, max_length=260)] | None = Field(
-        default=None, description="The serial port, such as COM3 or /dev/ttyUSB0."
+        default=None, description="The serial port, such as COM3 or /dev/ttyUSB0"
     )
-    baud: int = Field(default=4800, ge=300, le=4_000_000, description="The serial line's speed.")
+    baud: int = Field(default=4800, ge=300, le=4_000_000, description="The serial line's speed")
     framing: Literal["8N1", "8E1", "8O1", "8N2", "7E1", "7O1"] = Field(
-        default="8N1", description="The serial line's data bits, parity and stop bits."
+        default="8N1", description="The serial line's data bits, parity and stop bits"
     )
-    flng_body: Name | None = Field(default=None, description="The FLNG's rigid body, as named in Qualisys.")
-    carrier_body: Name | None = Field(default=None, description="The carrier's rigid body, as named in Qualisys.")
+    flng_body: Name | None = Field(default=None, description="The FLNG's rigid body, as named in Qualisys")
+    carrier_body: Name | None = Field(default=None, description="The carrier's rigid body, as named in Qualisys")
     qualisys_version: str = Field(
-        default="1.25", pattern=r"^1\.\d{1,2}$", description="The real-time protocol's version; lower for an older QTM."
+        default="1.25", pattern=r"^1\.\d{1,2}$", description="The real-time protocol's version; lower for an older QTM"
     )
 
     source: Annotated[str, Field(pattern=r"^[A-Za-z0-9_.-]{1,15}$")] | None = Field(
-        default=None, description="Take only sentences whose TAG block names this source, such as GP0001."
+        default=None, description="Take only sentences whose TAG block names this source, such as GP0001"
     )
-    sentences: list[Sentence] = Field(default=[], description="Use only these sentences. All, if none is named.")
-    require_checksum: bool = Field(default=True, description="Off to take sentences that have no checksum.")
+    sentences: list[Sentence] = Field(default=[], description="Use only these sentences. All, if none is named")
+    require_checksum: bool = Field(default=True, description="Off to take sentences that have no checksum")
     pashr_maker: Literal["sbg", "applanix", "trimble", "novatel"] | None = Field(
-        default=None, description="Whose PASHR it is: the makers' status flags differ."
+        default=None, description="Whose PASHR it is: the makers' status flags differ"
     )
     pashr_heave: Literal["up", "down"] | None = Field(
-        default=None, description="Which way PASHR's heave is positive; see the sensor's manual."
+        default=None, description="Which way PASHR's heave is positive; see the sensor's manual"
     )
     columns: Annotated[list[str], Field(max_length=64), AfterValidator(check_columns)] = Field(
         default=[], description="Each column of a text line, with its unit: time_s, wave_m, -carrier_z_mm, skip …"
     )
-    delimiter: Literal[",", ";", "\t", " "] = Field(default=",", description="What separates the columns.")
-    missing_value: float | None = Field(default=None, description="A number that stands for no value, such as -999.")
+    delimiter: Literal[",", ";", "\t", " "] = Field(default=",", description="What separates the columns")
+    missing_value: float | None = Field(default=None, description="A number that stands for no value, such as -999")
     target_m: Point | None = Field(
-        default=None, description="A range sensor's target, from the other vessel's centre of gravity."
+        default=None, description="A range sensor's target, from the other vessel's centre of gravity"
     )
     target_id: Annotated[int, Field(ge=0, le=9999)] | None = Field(
-        default=None, description="That target's number, if the sensor follows several."
+        default=None, description="That target's number, if the sensor follows several"
     )
-    ignore: list[Ignorable] = Field(default=[], description="Values that the sensor sends but does not measure.")
+    ignore: list[Ignorable] = Field(default=[], description="Values that the sensor sends but does not measure")
     delay_s: float = Field(
-        default=0.0, ge=0, le=2, description="From measuring to arriving, for telegrams that state no time."
+        default=0.0, ge=0, le=2, description="From measuring to arriving, for telegrams that state no time"
     )
 
     @property
