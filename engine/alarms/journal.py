@@ -7,7 +7,7 @@ from operator import attrgetter, itemgetter
 
 from engine.alarms.alerts import AlarmState
 from engine.alarms.annunciator import Annunciator, Timeout
-from engine.alarms.deeds import Deed
+from engine.alarms.deeds import Action, Deed
 from engine.catalogue import Change
 from engine.site import Site
 
@@ -26,6 +26,10 @@ _time = attrgetter("time")
 def _order(event: Event) -> tuple[float, bool]:
     """A deed covers the changes at its own moment."""
     return event.time, isinstance(event, Deed)
+
+
+def _is_lasting(event: Event) -> bool:
+    return isinstance(event, Change) or event.action in (Action.NOTE, Action.SETTING)
 
 
 class Journal:
@@ -69,9 +73,10 @@ class Journal:
                 self._forget(len(self._events) - self._most_events * 9 // 10)
 
     def undo_deeds_after(self, time_s: float) -> None:
+        """So that those alarms are announced afresh. Notes and settings stay: they change no alarm's state."""
         with self._lock:
             first = self._count(time_s)
-            kept = [event for event in self._events[first:] if isinstance(event, Change)]
+            kept = [event for event in self._events[first:] if _is_lasting(event)]
             if first + len(kept) < len(self._events):
                 self._events[first:] = kept
                 self._rework_from(first)

@@ -122,3 +122,20 @@ def test_a_breach_and_lost_data_cannot_be_shelved():
 
 def test_names_from_a_later_release_change_nothing():
     assert after("+no_such_alarm", shelve("no such"), (Action.ACKNOWLEDGE, "no such")) == after()
+
+
+def test_an_alarm_worse_than_the_one_shelved_breaks_through():
+    assert after("+arms_pre_alarm", shelve("arms"), "+arms_stop_transfer").audible is Priority.ALARM
+    shelved = "+arms_stop_transfer", shelve("arms"), "-arms_stop_transfer", "+arms_stop_transfer"
+    assert after(*shelved).alerts == []
+    assert shown(after(*shelved, "+arms_disconnect")) == [("arms_disconnect", True, False)]
+
+
+def test_of_two_stages_of_one_priority_the_later_is_news():
+    assert shown(after("+arms_stop_transfer", ACKNOWLEDGE, "+arms_disconnect")) == [("arms_disconnect", True, False)]
+
+
+def test_the_site_s_advice_replaces_ours():
+    (alert,) = after("+gap_breach").alerts
+    assert alert.advice(SITE).startswith("Alert the mooring master")
+    assert alert.advice(SITE.model_copy(update={"advice": {"gap_breach": "Channel 12"}})) == "Channel 12"
