@@ -41,42 +41,50 @@ class Bound:
         """The first stage that is set: 100% use."""
         return min(self.stages)
 
+    @property
+    def identity(self) -> tuple[object, ...]:
+        """What its excursion depends on; its stages may change without changing that."""
+        return int(self.gauge), self.sign, self.parts, self.channel, self.centre
+
 
 class Gauges:
     """The site's bounds that these channels can tell about."""
 
     def __init__(self, site: Site, channels: tuple[str, ...]) -> None:
-        self.fittings, self._channels = Fittings(site), channels
+        self._fittings = Fittings(site)
         fitted = _fitting_bounds(site) if has_gap(channels) else []
         motions = [bound for bound in _motion_bounds(site) if bound.channel in channels]
         self.bounds = fitted + motions
         self.stages = np.reshape([bound.stages for bound in self.bounds], (-1, len(STAGES)))
         self.limits = self.stages.min(axis=1)
 
-        self._loaded = [(bound.gauge, np.array(bound.parts)) for bound in fitted if bound.gauge not in ARMS]
-        self._has_arms, self._fitted = len(fitted) > len(self._loaded), len(fitted)
+        self.loaded = [(bound.gauge, np.array(bound.parts)) for bound in fitted if bound.gauge not in ARMS]
+        self._has_arms, self._fitted = len(fitted) > len(self.loaded), len(fitted)
         self._lost_fender_m = -site.fenders.diameter_m
         self._columns = np.array([channels.index(bound.channel) for bound in motions], int)
         self._centres = np.array([bound.centre for bound in motions])[:, None]
         self._is_yaw = np.array([bound.channel.endswith("yaw_deg") for bound in motions], bool)
-        self._signs = np.array([bound.sign for bound in self.bounds])[:, None]
+        self._signs = np.array([bound.sign for bound in self.bounds], np.float32)[:, None]
 
     def of(self, *gauges: Gauge) -> Array:
         """Where their bounds are in `bounds`."""
         return np.flatnonzero([bound.gauge in gauges for bound in self.bounds])
 
-    def strains(self, values: Array) -> Strains:
-        return self.fittings.strains(np.ascontiguousarray(values[:, : len(PAIR)].T, float))
+    def strains(self, values: Array, precision: type = np.float64) -> Strains | None:
+        """From rows of the channels, if any bound needs them."""
+        if not self._fitted:
+            return None
+        return self._fittings.strains(np.ascontiguousarray(values[:, : len(PAIR)].T, precision))
 
     def excursions(self, values: Array) -> Array:
         """From rows of the channels: (rows, channels) → (bounds, rows). NaN where a channel that it needs is."""
-        return self.excursions_at(values, self.strains(values) if self._fitted else None)
+        return self.excursions_at(values, self.strains(values))
 
     def excursions_at(self, values: Array, strains: Strains | None) -> Array:
         """For a caller that has the `strains` at these rows already."""
         rows = []
         if strains is not None:
-            for gauge, parts in self._loaded:
+            for gauge, parts in self.loaded:
                 worst = strains[gauge][parts].max(axis=0, keepdims=True)
                 rows.append(np.maximum(worst, self._lost_fender_m) if gauge is Gauge.FENDERS else worst)
             rows += [strains.travel_m.repeat(2, axis=0)] * self._has_arms

@@ -8,6 +8,7 @@ from engine.alarms.gauges import ARMS, Gauge, Gauges
 from engine.samples import Array
 
 CLEAR_USE = 0.95  # a measured stage's deadband: it clears below this share of its limit
+CLEAR_SHARE = 0.5  # a forecast stage's: it clears below this share of the chance that raises it
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,9 @@ import numpy as np
 
 from engine.alarms.gauges import Gauges
 from engine.alarms.latch import Conditions, Latch
-from engine.alarms.limit_stages import CLEAR_USE, MEASURED
-from engine.alarms.limit_use import LIMITS_DTYPE
+from engine.alarms.limit_forecast import LimitForecast
+from engine.alarms.limit_stages import CLEAR_SHARE, CLEAR_USE, LIKELY_TO_PASS, MAY_PASS, MEASURED, STAGE_OF
+from engine.alarms.limit_use import ACTION_HORIZON, CAUTION_HORIZON, LIMITS_DTYPE
 from engine.catalogue import Change
 from engine.samples import Array, Samples
 from engine.site import Site
@@ -40,8 +41,31 @@ class LimitAlarms(Conditions):
 
 
 class LimitWarnings(Conditions):
+    """The forecast stages, at the same chances as the gap's."""
+
+    STATE = ("latches", "_forecast")
+
     def __init__(self, site: Site, channels: tuple[str, ...]) -> None:
-        super().__init__()
+        settings = site.alarms
+        self._rules = dict.fromkeys(MAY_PASS, (CAUTION_HORIZON, settings.caution_chance))
+        self._rules |= dict.fromkeys(LIKELY_TO_PASS, (ACTION_HORIZON, settings.action_chance))
+        super().__init__(*(Latch(name, settings.off_delay_s, 2 + settings.data_timeout_s) for name in self._rules))
+        self._forecast = LimitForecast(site, channels)
 
     def watch(self, samples: Samples, forecasts: Array) -> tuple[Array, list[Change]]:
-        return np.empty(0, LIMITS_DTYPE), []
+        """From screened samples and the forecasts made at them: rows of `LIMITS_DTYPE`, and the changes."""
+        rows = self._forecast.observe(samples, forecasts)
+        if len(rows):
+            return rows, self.watch_chances(rows["time"], rows["chance"])
+        if not len(forecasts):
+            return rows, []
+        # With no limit left, what stood must still clear.
+        return rows, self.watch_chances(forecasts["time"], np.zeros(len(forecasts), LIMITS_DTYPE)["chance"])
+
+    def watch_chances(self, time: Array, chances: Array) -> list[Change]:
+        changes, chances = [], np.nan_to_num(chances.astype(float))
+        for name, (horizon, needed) in self._rules.items():
+            stage = STAGE_OF[name]
+            chance = chances[:, stage.gauges, horizon, stage.level].max(axis=1)
+            changes += self.latches[name].update(time, chance >= needed, chance < CLEAR_SHARE * needed)
+        return changes

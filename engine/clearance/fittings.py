@@ -18,7 +18,7 @@ def _rotation_terms() -> Array:
     return np.einsum("aij,bjk,ckl->ilabc", z, y, x).reshape(9, 27)
 
 
-_ROTATION_TERMS = _rotation_terms()
+_ROTATION_TERMS = {np.dtype(kind): _rotation_terms().astype(kind) for kind in (np.float32, np.float64)}
 
 
 class Strains(NamedTuple):
@@ -34,44 +34,45 @@ class Fittings:
 
     def __init__(self, site: Site) -> None:
         flng, carrier, fenders, side = site.flng, site.carrier, site.fenders, site.side
-        self._site, self._rest = site, np.array(site.carrier_at_rest)[:, None]
+        self._site, rest = site, np.array(site.carrier_at_rest)
         flng_y, carrier_y = side * flng.beam_m / 2, -side * carrier.beam_m / 2
         lines = carrier.hawsers.lines
-        self._fenders = np.array([(x, flng_y, -flng.cog_above_water_m) for x in fenders.x_m])
+        feet = np.array([(x, flng_y, -flng.cog_above_water_m) for x in fenders.x_m])
         # The lines' ends, and then the manifold and its place at rest
-        on_carrier = [*(line.carrier_x_m for line in lines), carrier.manifold_x_m]
-        self._on_carrier = np.array([(x, carrier_y, carrier.deck_z_m) for x in on_carrier])
-        at_rest = self._on_carrier + site.carrier_at_rest
+        carrier_x = [*(line.carrier_x_m for line in lines), carrier.manifold_x_m]
+        on_carrier = np.array([(x, carrier_y, carrier.deck_z_m) for x in carrier_x])
+        at_rest = on_carrier + rest
         on_flng = np.array([*((line.flng_x_m, flng_y, flng.deck_z_m) for line in lines), at_rest[-1]])
-        self._on_flng = on_flng.T[..., None]
-        self._rest_lengths = np.linalg.norm(at_rest - on_flng, axis=1)[:-1, None]
-        self._opening = np.array([[1.0], [side], [1.0]])
+        lengths, opening = np.linalg.norm(at_rest - on_flng, axis=1)[:-1, None], np.array([[1], [side], [1]])
+        geometry = rest[:, None], on_carrier, on_flng.T[..., None], lengths, feet, opening
+        self._geometry = {kind: [part.astype(kind) for part in geometry] for kind in _ROTATION_TERMS}
         aft, fore = carrier.flat_side_x_m
         self._middle, self._reach = (aft + fore) / 2, (fore - aft + fenders.length_m) / 2
 
     def strains(self, pair: Array) -> Strains:
-        """From (12, poses). A pose with a missing channel gives NaN."""
+        """From (12, poses), in their precision. A pose with a missing channel gives NaN."""
         site, hawsers = self._site, self._site.carrier.hawsers
+        rest, on_carrier, on_flng, rest_lengths, fenders, opening = self._geometry[pair.dtype]
         flng, carrier = _rotations(pair)
-        between = pair[6:9] - pair[:3] + self._rest
+        between = pair[6:9] - pair[:3] + rest
         turn = np.einsum("kin,kjn->ijn", flng, carrier)  # from the carrier's axes to the FLNG's
 
-        spans = self._on_carrier @ turn + (np.einsum("kin,kn->in", flng, between)[:, None] - self._on_flng)
+        spans = on_carrier @ turn + (np.einsum("kin,kn->in", flng, between)[:, None] - on_flng)
         lengths = np.sqrt(np.einsum("iln,iln->ln", spans[:, :-1], spans[:, :-1]))
-        tension = hawsers.pretension_kn + hawsers.stiffness_kn_per_m * (lengths - self._rest_lengths)
+        tension = hawsers.pretension_kn + hawsers.stiffness_kn_per_m * (lengths - rest_lengths)
 
-        x, y = self._fenders @ turn.swapaxes(0, 1)[:2] - np.einsum("kin,kn->in", carrier[:, :2], between)[:, None]
+        x, y = fenders @ turn.swapaxes(0, 1)[:2] - np.einsum("kin,kn->in", carrier[:, :2], between)[:, None]
         from_centre_line = -site.side * y  # each fender's foot, in the carrier's frame
         compression = site.fenders.diameter_m + site.carrier.beam_m / 2 - from_centre_line
         compression[(np.abs(x - self._middle) > self._reach) | (from_centre_line < 0)] = -np.inf
-        return Strains(compression, tension, spans[:, -1] * self._opening)
+        return Strains(compression, tension, spans[:, -1] * opening)
 
 
 def _rotations(pair: Array) -> Array:
     """Both vessels' matrices: (2, 3, 3, poses)."""
-    angles = np.radians(pair.reshape(2, 6, -1)[:, 3:])
-    factors = np.ones((2, 3, 3, pair.shape[1]))  # vessel, axis, (1, cosine, sine)
+    angles = pair.reshape(2, 6, -1)[:, 3:] * (np.pi / 180)
+    factors = np.ones((2, 3, 3, pair.shape[1]), pair.dtype)  # vessel, axis, (1, cosine, sine)
     np.cos(angles, out=factors[:, :, 1])
     np.sin(angles, out=factors[:, :, 2])
     products = factors[:, 2, :, None, None] * factors[:, 1, None, :, None] * factors[:, 0, None, None, :]
-    return (_ROTATION_TERMS @ products.reshape(2, 27, -1)).reshape(2, 3, 3, -1)
+    return (_ROTATION_TERMS[pair.dtype] @ products.reshape(2, 27, -1)).reshape(2, 3, 3, -1)
