@@ -28,6 +28,7 @@ class PlantValues:
     phase: Phase = Phase.NO_CARRIER
     simulated: bool = False
     aligned: bool = False
+    without_limit: frozenset[str] = frozenset()  # alarms that never rise, since the site sets them no limit
 
     def least_gap_within(self, horizon_s: float) -> float:
         return self.least_gap_m.get(horizon_s, math.nan)
@@ -49,13 +50,16 @@ class PlantValues:
 
     def is_watched(self, alarm: str) -> bool:
         """Whether the alarm is on in this phase, and has what it needs to rise."""
-        return self.phase in ALARMS[alarm].phases and not self.is_blind(alarm)
+        return self._is_on(alarm) and not self.is_blind(alarm)
 
     def is_blind(self, alarm: str) -> bool:
         """Whether the alarm is on in this phase, but cannot be judged."""
-        if self.phase not in ALARMS[alarm].phases or alarm in _WITHOUT_GAP:
+        if not self._is_on(alarm) or alarm in _WITHOUT_GAP:
             return False
         return not self.has_gap or (alarm.endswith(_FORESEEN_ENDINGS) and not self.has_forecast(HORIZONS_S[0]))
+
+    def _is_on(self, alarm: str) -> bool:
+        return self.phase in ALARMS[alarm].phases and alarm not in self.without_limit
 
 
 @dataclass(frozen=True)

@@ -44,7 +44,8 @@ class Draft:
         """None removes it. Changes in a row to one key are one step, so emptying it on the way loses no comment."""
         goes_on = path == self._typing
         start = self._earlier[-1][0] if goes_on else self.text
-        if value == editing.value_at(tomllib.loads(start), path):
+        before = editing.value_at(tomllib.loads(start), path)
+        if value == before or (value == {} and before):  # a table that is switched off and on again is as it was
             text = start
         else:
             text = editing.remove(start, path) if value is None else editing.set_value(start, path, value)

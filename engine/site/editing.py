@@ -18,6 +18,7 @@ from engine.site.reader import key_name
 __all__ = ["add_entry", "describe_changes", "remove", "set_value", "value_at"]
 
 _MARK = "gapwatch-removed-this"
+_EMPTIED_TABLE = rf"(?m)^\n*[ \t]*\[.*\n(?:[ \t]*(?:#.*)?\n)*[ \t]*{_MARK} = 0\n"  # from its header to the mark
 _ONE_LINE_TABLES = ("lines", "pre_alarm", "stop_transfer", "disconnect")  # as the reference site writes them
 
 
@@ -82,7 +83,7 @@ def remove(text: str, path: KeyPath) -> str:
             for key in list(item):
                 del item[key]
             item[_MARK] = 0
-            edit.patch = rf"(?m)^\n*[ \t]*\[.*\n(?:[ \t]*(?:#.*)?\n)*[ \t]*{_MARK} = 0\n", closing
+            edit.patch = _EMPTIED_TABLE + (r"\n*" if closing else ""), closing
         elif isinstance(item, Item) and item.trivia.comment and not _is_inline(edit.document, path[:-1]):
             line = f"{path[-1]} = {item.as_string()}{item.trivia.comment_ws}{item.trivia.comment}"
             parent[path[-1]] = _MARK

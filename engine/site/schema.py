@@ -8,7 +8,7 @@ from pydantic import AfterValidator, Field, ValidationError, model_validator
 from engine.catalogue import ALARMS
 from engine.site.alarms import Alarms
 from engine.site.base import KeyPath, Name, Place, Positive, Range, Section, Side, Size
-from engine.site.feeds import Feed
+from engine.site.feeds import Feed, told_apart
 from engine.site.limits import Arms, Fenders, Hawsers, MotionLimit
 from engine.site.outputs import Outputs
 from engine.site.sensors import Live, Sensor
@@ -124,7 +124,9 @@ class Site(Section):
         default={}
     )
     live: Live = Live()
-    feeds: Annotated[list[Feed], Field(max_length=64), AfterValidator(_named_once)] = Field(default=[])
+    feeds: Annotated[list[Feed], Field(max_length=64), AfterValidator(_named_once), AfterValidator(told_apart)] = Field(
+        default=[]
+    )
     outputs: Outputs = Outputs()
 
     @model_validator(mode="after")

@@ -97,6 +97,13 @@ def test_unknown_values_are_not_numbers(served, values):
         assert int(read(served.port, 56, 1), 16) & 0xF == 0b1000
 
 
+def test_an_alarm_that_is_off_or_has_no_limit_is_not_watched(served, values):
+    served.publish(values())
+    assert read(served.port, 57, 2) == "003F 0707"
+    served.publish(values(phase=Phase.MOORED, without_limit=frozenset({"fender_overload"})))
+    assert read(served.port, 57, 2) == "0000 0307"
+
+
 def test_every_function_but_reading_registers_is_refused(served, values):
     served.publish(values())
     before = read(served.port, 0, 64)

@@ -79,10 +79,10 @@ class _View(QWidget):
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setFont(font(12))
-            for shape in sorted(self.shapes, key=lambda shape: shape.look != "hull"):
+            for shape in sorted(self.shapes, key=lambda shape: (shape.look != "hull", shape in self.picked)):
                 pixels = scale * np.conj(shape.points - (low + high) / 2) + room / 2 + complex(MARGIN, MARGIN)
-                is_picked = any(shape is other for other in self.picked)
-                _draw(painter, shape, QPolygonF([QPointF(pixel.real, pixel.imag) for pixel in pixels]), is_picked)
+                outline = QPolygonF([QPointF(pixel.real, pixel.imag) for pixel in pixels])
+                _draw(painter, shape, outline, shape in self.picked)
             self._scale_bar(painter, scale)
 
     def _scale_bar(self, painter: QPainter, scale: float) -> None:

@@ -47,7 +47,7 @@ class SiteEditor(QWidget):
         self.message = paragraph("", 13, "accent")
         self.faults = button("", self._show_fault, "Go to the first thing to put right")
         self.lock = button("", self._toggle_lock, "During a watch, the site is locked against a slip of the hand")
-        self.undo = button("Undo", lambda: self.bench and self.bench.undo(), "Take back the last change")
+        self.undo = button("Undo", lambda: self.bench.undo() if self.bench else None, "Take back the last change")
         self.open_other = button("Open…", self._open_other, "Edit another site file")
         self.save_as = button("Save as…", partial(self._save, True), "Save under another name, and use it")
         self.save = button("Save", partial(self._save, False), "Save the file, and use it")

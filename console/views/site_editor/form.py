@@ -74,8 +74,9 @@ class Form(QWidget):
         lines: dict[QLabel, str] = {}
         for path, message in faults:
             place = next(path[:end] for end in range(len(path), -1, -1) if path[:end] in self._notes)
-            table = self.page if place[:-1] == ("advice",) else place[:-1]
-            lines.setdefault(self._notes[place], f"{FAULT_MARK} {words.fault(path, message, table)}")
+            cell = path[: len(place) + 1]  # a row of a table has one note for all its fields
+            name = f"{words.title(key_at(cell))}: " if cell != place and cell in self.inputs else ""
+            lines.setdefault(self._notes[place], f"{FAULT_MARK} {name}{words.fault(path, message, place[:-1])}")
         for note in self._notes.values():
             note.setText(lines.get(note, ""))
             note.setVisible(note in lines)

@@ -13,7 +13,7 @@ from engine.site.limits import STAGES
 from engine.site.schema import Hull
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Shape:
     look: Literal["hull", "fender", "bar", "line", "dashed", "sensor", "antenna", "centre", "name"]
     points: Array

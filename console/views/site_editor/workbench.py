@@ -51,6 +51,7 @@ class Workbench(QWidget):
         left, middle = Panel(column(self.sections, margins=(4, 6))), Panel(self._middle)
         left.setFixedWidth(220)
         middle.setMinimumWidth(660)
+        middle.setMaximumWidth(820)
         self.setLayout(row(left, (middle, 4), (self.drawing, 3), spacing=6))
         self.sections.chosen.connect(self.go_to)
         self._locked = False
