@@ -62,7 +62,7 @@ class Scene:
         in_hole = lost & np.isin(channels, self._record.samples.channels)
         rest = self._site.carrier_at_rest if vessel == "carrier" else (0.0, 0.0, 0.0)
         turn = _matrices(np.where(lost, 0.0, values)[:, 3:])
-        return Pose(values[:, :3] + rest, turn, lost, in_hole[:, 3:].any(axis=1))
+        return Pose(values[:, :3] + rest, turn, lost, in_hole[:, 3:].sum(axis=1) > 0)
 
     def sea(self, time: Array) -> dict[str, Array]:
         """A record has no wind direction, so none is sent."""

@@ -33,18 +33,19 @@ def traffic(
     jitter_s: float = 0,
     seed: int = 0,
     spot: Spot = OPEN_SEA,
-    from_s: float = 0,
+    span_s: tuple[float, float] = (0, math.inf),
 ) -> Iterator[Packet]:
     """One packet for each feed and cycle, in order of arrival. A record of one body plays as the FLNG.
 
-    `start_s` is the UTC of the record's first sample, and `from_s` how much of the record to leave out. Those, the
+    `start_s` is the UTC of the record's first sample, and `span_s` the part to play, counted from it. Those, the
     rate and the jitter are by the sensors' clock, which at a site's scale of 1:N runs through the record √N times
     as fast. A packet arrives its feed's `delay_s` and up to `jitter_s` late, but never before the feed's previous one.
     """
     scene = Scene(record, site, spot)
     first, last = record.samples.time[[0, -1]]
     pace = math.sqrt(site.scale)
-    cycles = range(math.ceil(from_s * rate_hz), math.floor((last - first) / pace * rate_hz + 1e-6) + 1)
+    end_s = min(span_s[1], (last - first) / pace)
+    cycles = range(math.ceil(span_s[0] * rate_hz - 1e-6), math.floor(end_s * rate_hz + 1e-6) + 1)
 
     def packets(index: int, feed: Feed, sensors: dict[str, tuple[str, Sensor]]) -> Iterator[Packet]:
         random = np.random.default_rng([seed, index])

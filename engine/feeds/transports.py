@@ -114,4 +114,6 @@ def read_serial(line: Line) -> None:
 
 
 def describe(error: Exception) -> str:
+    if isinstance(error, ConnectionRefusedError):  # for which Windows' C library has no words
+        return "connection refused"
     return (error.strerror if isinstance(error, OSError) else None) or str(error) or type(error).__name__

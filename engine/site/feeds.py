@@ -179,14 +179,18 @@ def _require(condition: object, complaint: str) -> None:
 def told_apart(feeds: list[Feed]) -> list[Feed]:
     """Feeds may share a line only if no telegram can be taken for both: one ship twice would be a steady gap."""
     for one, other in combinations(feeds, 2):
-        if one.line == other.line and one.transport != "qualisys":
+        if one.line != other.line:
+            continue
+        both = f"{one.name!r} and {other.name!r} share a port"
+        if one.transport == "qualisys":
+            _require(not set(one.bodies.values()) & set(other.bodies.values()), f"{both} and a body")
+        else:
             differ = [
                 one.sender and other.sender and one.sender != other.sender,
                 one.source and other.source and one.source != other.source,
                 one.sentences and other.sentences and not set(one.sentences) & set(other.sentences),
                 None not in (one.target_id, other.target_id) and one.target_id != other.target_id,
             ]
-            both = f"{one.name!r} and {other.name!r} share a port"
             _require(any(differ), f"{both}; give each its own sender, source or sentences")
             _require((one.baud, one.framing) == (other.baud, other.framing), f"{both}, but not its baud and framing")
     return feeds

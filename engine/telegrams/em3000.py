@@ -10,9 +10,10 @@ from engine.telegrams.values import GOOD, INVALID, REDUCED, Seen, known, reading
 
 FRAME = struct.Struct("<BBhhhH")
 SIZE = FRAME.size
-SYNC = 0x90
+SYNC, OLD_FORM = 0x90, 0x00
+ONE_EARLY = bytes([OLD_FORM, SYNC, SYNC])  # near north, a frame read one byte early passes for the older form
 QUALITIES = (
-    {0x00: GOOD, 0x90: GOOD} | dict.fromkeys(range(0x91, 0x9A), REDUCED) | dict.fromkeys(range(0x9A, 0xB0), INVALID)
+    {OLD_FORM: GOOD, SYNC: GOOD} | dict.fromkeys(range(0x91, 0x9A), REDUCED) | dict.fromkeys(range(0x9A, 0xB0), INVALID)
 )
 STEEPEST, HIGHEST = 4500, 9999  # hundredths of a degree, centimetres
 LOCK_FRAMES = 3
@@ -31,24 +32,26 @@ def _fits(data: bytes, start: int, frames: int = 1) -> bool:
 
 class Frames(Framer):
     _is_locked = False
+    _may_be_old = False  # the sensor has been seen to send the older form
 
     def cut(self, data: bytes) -> list[Telegram]:
         held, at = len(self.rest), 0
         telegrams: list[Telegram] = []
-        fresh, odd = divmod(len(data) - held, SIZE)
+        fresh, odd = divmod(len(data), SIZE)
         if self.context.feed.transport in DATAGRAMS and fresh and not odd and not held and _fits(data, 0, fresh):
-            self._is_locked = True  # a datagram of whole frames shows where they start
+            self._is_locked = self._may_be_old = True  # a datagram of whole frames shows where they start
         while len(data) - at >= SIZE and not MARK.startswith(data[at : at + len(MARK)]):
-            if self._is_locked and _fits(data, at):
+            if self._is_locked and _fits(data, at) and (self._may_be_old or not data.startswith(ONE_EARLY, at)):
+                self._may_be_old = data[at] == OLD_FORM
                 if at + SIZE > held:  # one that waited for the lock is too old to be timed by this arrival
                     telegrams.append(_parse(data[at : at + SIZE]))
                 at += SIZE
                 continue
-            self._is_locked = False
+            self._is_locked = self._may_be_old = False
             if len(data) - at < (LOCK_FRAMES + 1) * SIZE:
                 break
-            # Near north, a heading's high byte and the status can pass for a frame's start: only one stride may fit
-            starts = [start for start in range(at, at + SIZE) if _fits(data, start, LOCK_FRAMES)]
+            fitting = [start for start in range(at, at + SIZE) if _fits(data, start, LOCK_FRAMES)]
+            starts = [start for start in fitting if not data.startswith(ONE_EARLY, start)]
             self._is_locked = len(starts) == 1
             if not self._is_locked and not (telegrams and telegrams[-1].fault):
                 telegrams += skipped("EM3000", data[at : at + SIZE])
