@@ -1,0 +1,55 @@
+"""What is wrong with a vessel's sensors, in short sentences."""
+
+from collections.abc import Iterator
+
+from engine.intake.failover import Failover, Member
+from engine.intake.report import Fault, InUse
+from engine.intake.track import ANGLES
+from engine.intake.vessel import TITLES, Vessel
+
+
+def in_use(vessel: Vessel, now_s: float) -> Iterator[InUse]:
+    for quantity, failover in vessel.needed():
+        member = failover.active
+        if member is None or member.track.trouble(now_s):
+            yield InUse(vessel=vessel.name, quantity=quantity)
+        else:
+            is_spare = member is not failover.members[0]
+            yield InUse(vessel=vessel.name, quantity=quantity, sensor=member.sensor.name, spare=is_spare)
+
+
+def vessel_faults(vessel: Vessel, now_s: float, is_silent: bool) -> Iterator[Fault]:
+    """Quantities with the same trouble share a sentence. What is merely missing is left to a silent feed's fault."""
+    shared: dict[tuple[str, str], list[str]] = {}
+    for quantity, failover in vessel.needed():
+        for whose, trouble in _troubles(failover, now_s):
+            if not (is_silent and trouble == "missing"):
+                shared.setdefault((whose, trouble), []).append(quantity)
+    for (whose, trouble), (*others, last) in shared.items():
+        quantities = f"{', '.join(others)} and {last}" if others else last
+        yield Fault(vessel.name, " ".join(filter(None, (TITLES[vessel.name], whose, quantities, trouble))))
+    if vessel.astray:
+        yield Fault(vessel.name, f"{TITLES[vessel.name]} position is far from where the operation began")
+
+
+def _troubles(failover: Failover, now_s: float) -> Iterator[tuple[str, str]]:
+    """Each with the sensor's name, if there are several."""
+    active = failover.active
+    if active is None:
+        yield "", "missing"
+        return
+    for member in failover.members:
+        trouble = member.track.trouble(now_s)
+        if not trouble and member is not active:
+            trouble = _standing_by(failover, member)
+        if trouble:
+            if member.rank < active.rank and not active.track.trouble(now_s):
+                trouble += f"; {active.sensor.name} in use"
+            yield member.sensor.name * (len(failover.members) > 1), trouble
+
+
+def _standing_by(failover: Failover, member: Member) -> str:
+    if failover.is_degraded(member, member.track.accuracy):
+        return "too coarse"
+    unit = "°" if member.track.quantity in ANGLES else " m"
+    return f"off by {member.offset_size:.1f}{unit}" if failover.disagrees(member) else ""
