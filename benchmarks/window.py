@@ -52,12 +52,12 @@ def watch(started: float, record: str | None) -> None:
     def start(window: MainWindow) -> None:
         window.repaint()
         marks["first frame"] = time.time()
-        window.open_record(Path(record)) if record else window.open_offloading()
+        window.open_record(Path(record)) if record else window.open_simulated()
         timer = QTimer(window, interval=5, timerType=Qt.TimerType.PreciseTimer)
         timer.timeout.connect(lambda: beat(window))
         timer.start()
 
-    run_console(load_site(), start)
+    run_console(load_site(), None, start)
 
 
 if __name__ == "__main__":

@@ -4,6 +4,7 @@ import os
 import signal
 import sys
 from collections.abc import Callable
+from pathlib import Path
 
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
@@ -29,12 +30,12 @@ def application() -> QApplication:
     return app
 
 
-def run_console(site: Site, start: Callable[[MainWindow], None]) -> None:
+def run_console(site: Site, site_path: Path | None, start: Callable[[MainWindow], None]) -> None:
     """If what `start` opens cannot be read, the command fails with the cause, unless it has no terminal to say so."""
     if not has_display():
-        raise InputError("there is no display for the window; `gapwatch forecast` needs none")
+        raise InputError("there is no display for the window; `forecast` and `live --headless` need none")
     app = application()
-    window = MainWindow(site)
+    window = MainWindow(site, site_path)
     faults: list[str] = []
 
     def give_up(cause: str) -> None:
@@ -42,15 +43,22 @@ def run_console(site: Site, start: Callable[[MainWindow], None]) -> None:
             faults.append(cause)
             window.close()
 
+    def shut_all() -> None:
+        for each in MainWindow.all_open[:]:
+            each.shut()
+            each.wait_for_engines(timeout_s=5)
+
     window.failed_to_open.connect(give_up)
     for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda *_: app.quit())
+        signal.signal(number, lambda *_: app.exit())
     window.setGeometry(app.primaryScreen().availableGeometry())
     window.showMaximized()
     app.processEvents()
-    start(window)
-    app.exec()
-    window.close()
+    try:
+        start(window)
+        app.exec()
+    finally:
+        shut_all()
     window.wait_for_engines(timeout_s=5)
     if faults:
         raise InputError(faults[0])

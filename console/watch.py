@@ -1,15 +1,17 @@
-"""One record under watch: its engines, its cursor and the operator's actions. No Qt; for the screen's thread."""
+"""What a window watches, and what it shows of it at one refresh. No Qt; for the screen's thread."""
 
+from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from pathlib import Path
+from datetime import datetime
 
-from console.playback import Playback
-from engine.alarms.annunciator import Alert, annunciate
-from engine.alarms.deeds import Action, Deed
+from console import wording
+from engine.alarms.deeds import Action
+from engine.alarms.journal import AlarmState, Journal
 from engine.catalogue import Priority
+from engine.history import History, Surroundings
 from engine.records.record import Record
-from engine.runner import Runner
-from engine.running_score import running_errors
+from engine.site import Site
+from engine.site.operation import Operation, Setting
 from engine.snapshot import Snapshot
 
 HORIZONS_S = (8.0, 16.0, 32.0, 80.0)
@@ -18,7 +20,7 @@ SPANS_S = (120.0, 300.0, 900.0, 3600.0)
 
 @dataclass
 class Choices:
-    """How the operator likes the screen; kept from one record to the next."""
+    """Kept from one record to the next."""
 
     horizon_s: float = 32.0
     span_s: float = 120.0
@@ -29,80 +31,77 @@ class Choices:
 
 @dataclass(frozen=True)
 class Scene:
-    """What one refresh of the screen shows."""
-
     snapshot: Snapshot  # of the model that drives the alarms
-    beside: Snapshot | None  # of the other model, if two are compared
-    alerts: list[Alert]
-    audible: Priority | None  # unless silenced
-    silent_for_s: float
-    driven_by: str  # the model's name, when it is not the default
+    alarms: AlarmState
+    setting: Setting
+    surroundings: Surroundings
+    beside: Snapshot | None = None  # of the other model, if two are compared
+    driven_by: str = ""  # the model's name, when it is not the default
 
-
-def model_label(runner: Runner) -> str:
-    return Path(runner.model).name
-
-
-class Watch:
-    """`runner` is the default model's. A `rival` runs beside it on the same record, and may drive the alarms."""
-
-    def __init__(self, runner: Runner, record: Record, opens_at_s: float = 0.0) -> None:
-        self.runner, self.record, self.site = runner, record, runner.site
-        self.rival: Runner | None = None
-        self.driver = runner
-        self.playback = Playback(record.duration_s)
-        self._actions: list[Deed] = []
-        self.seek(opens_at_s)
-        self.playback.hurried = not opens_at_s
+    @classmethod
+    def of(cls, history: History, now_s: float, span_s: float) -> "Scene":
+        setting = history.setting(now_s)
+        snapshot = Snapshot(setting.site, history, now_s, span_s)
+        return cls(snapshot, history.journal.state(now_s), setting, history.surroundings(now_s))
 
     @property
-    def runners(self) -> list[Runner]:
-        return [self.runner] if self.rival is None else [self.runner, self.rival]
+    def operation(self) -> Operation:
+        return self.setting.operation
 
-    def compare(self, model: str) -> None:
-        """With a model by name or file, or with none. The caller cancels the former rival."""
-        self.let_rival_drive(False)
-        self.rival = Runner(lambda: self.record, self.site, model) if model else None
+    @property
+    def reasons(self) -> dict[str, str]:
+        return self.surroundings.reasons
 
-    def let_rival_drive(self, drives: bool) -> None:
-        driver = self.rival if drives and self.rival else self.runner
-        if driver is not self.driver:  # what was acknowledged were the other model's alarms
-            self.driver, self._actions = driver, [Deed(self.playback.cursor_s, Action.TAKE_OVER)]
+    def moment(self, time_s: float) -> str:
+        utc = self.setting.utc(time_s)
+        return wording.clock(time_s) if utc is None else f"{utc:%H:%M:%S} UTC"
 
-    def seek(self, time_s: float) -> None:
-        """What the operator did later than this is undone, so that those alarms are announced afresh."""
-        self.playback.seek(time_s)
-        self._actions = [entry for entry in self._actions if entry.time <= self.playback.cursor_s]
-        self.act(Action.TAKE_OVER)
 
-    def act(self, action: Action) -> None:
-        self._actions.append(Deed(self.playback.cursor_s, action))
+class Watch(ABC):
+    """A replay, or the live sensors."""
 
-    def advance(self, elapsed_s: float) -> None:
-        if self.driver.history is not None:
-            self.playback.advance(elapsed_s, self.driver.history.end_s)
-        for runner in self.runners:
-            runner.follow(self.playback.cursor_s)
+    is_live = False
+    record: Record | None = None
+    name: str
+    site: Site
+    simulated: bool
+    journal: Journal
 
-    def scene(self, span_s: float) -> Scene | None:
-        """None while the engine has not reached the cursor."""
-        history, now_s = self.driver.history, self.playback.cursor_s
-        if history is None or self.driver.reached(now_s) < 1:
-            return None
-        snapshot, beside = Snapshot(self.site, history, now_s, span_s), None
-        for other in self.runners:
-            if other is not self.driver and other.history is not None and other.reached(now_s) == 1:
-                beside = Snapshot(self.site, other.history, now_s, span_s=10.0)
-        annunciator = annunciate(history.changes(now_s), self._actions, self.site)
-        alerts = annunciator.alerts()
-        if alerts or not snapshot.status.learning or snapshot.status.stopped:
-            self.playback.hurried = False
-        driven_by = "" if self.driver is self.runner else model_label(self.driver)
-        return Scene(snapshot, beside, alerts, annunciator.audible(), annunciator.silent_for(now_s), driven_by)
+    @property
+    @abstractmethod
+    def now_s(self) -> float: ...
 
-    def errors(self, horizon_s: float) -> dict[str, tuple[float, float]]:
-        """The default's and the rival's recent RMS error, by channel."""
-        if self.rival is None or self.rival.history is None or self.runner.history is None:
-            return {}
-        now_s = self.playback.cursor_s
-        return running_errors(self.runner.history, self.rival.history, self.rival.seen_until_s, now_s, horizon_s)
+    @property
+    @abstractmethod
+    def history(self) -> History | None:
+        """The default model's, once it reaches now."""
+
+    @property
+    @abstractmethod
+    def error(self) -> str:
+        """Why the engine has stopped."""
+
+    @property
+    @abstractmethod
+    def mode(self) -> str:
+        """LIVE, REPLAY or SIMULATED, and whether it is running."""
+
+    @abstractmethod
+    def audible(self, scene: Scene | None) -> Priority | None: ...
+
+    @abstractmethod
+    def advance(self, elapsed_s: float) -> None: ...
+
+    @abstractmethod
+    def scene(self, span_s: float) -> Scene | None: ...
+
+    @abstractmethod
+    def why_no_scene(self) -> str: ...
+
+    @abstractmethod
+    def act(self, action: Action, situation: str = "", text: str = "", for_s: float = 0.0) -> str:
+        """Returns why it was not done, if it was not."""
+
+    def utc(self, time_s: float) -> datetime | None:
+        history = self.history
+        return None if history is None else history.setting(time_s).utc(time_s)

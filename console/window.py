@@ -4,113 +4,152 @@ import time
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWidget
+from PySide6.QtWidgets import QApplication, QMainWindow, QWidget
 
 from console import wording
 from console.horn import Horn
+from console.live_commands import LiveCommands
+from console.live_watch import LiveWatch
 from console.menus import TABS, add_menus
+from console.replay_watch import ReplayWatch
 from console.theme import apply_palette
 from console.views.banner import AlarmBanner
-from console.views.comparison import ComparisonStrip
-from console.views.figures import Chart
-from console.views.models_tab import ModelsTab
-from console.views.outlook_tab import OutlookTab
+from console.views.figures import Chart, JobBar
+from console.views.pages import Pages
 from console.views.status import StatusBar
+from console.views.tabs import tab_makers
 from console.views.transport import Transport
 from console.views.trend import Trend
-from console.views.watch_screen import WatchScreen
 from console.views.widgets import Panel, Segments, button, column, label, row
 from console.watch import Choices, Scene, Watch
 from engine.alarms.deeds import Action
+from engine.catalogue import Priority
+from engine.errors import InputError
 from engine.feeds.offloading import OPENS_AT_S, simulated_offloading
 from engine.job import Job
+from engine.live.session import Session
 from engine.records.record import Record
-from engine.runner import Runner
-from engine.site import Site
+from engine.runner import RecordingRunner, Runner
+from engine.site import Site, load_site
+from engine.sources import open_record
+from engine.storage.recording import is_recording
 
 FRAME_MS = 100
 
 
 class MainWindow(QMainWindow):
     failed_to_open = Signal(str)
+    live_changed = Signal(bool)
+    all_open: ClassVar[list["MainWindow"]] = []
 
-    def __init__(self, site: Site) -> None:
+    def __init__(self, site: Site, site_path: Path | None = None, choices: Choices | None = None) -> None:
         super().__init__()
-        self.site, self.choices, self.horn = site, Choices(), Horn()
+        self.site, self.site_path, self.choices, self.horn = site, site_path, choices or Choices(), Horn()
         self.watch: Watch | None = None
         self.scene: Scene | None = None
+        self.live = LiveCommands(self)
         self._opening: tuple[Runner, float] | None = None  # replaces the watch only once its record has been read
         self._stopped: list[Job[Any]] = []
         self._reported = ""  # the last fault put in the notice
         self._refreshed_at = time.monotonic()
-        apply_palette(self.choices.palette)
+        if choices is None:
+            apply_palette(self.choices.palette)
 
-        self.banner, self.watch_screen = AlarmBanner(self.act), WatchScreen(lambda on: self.choose(relative=on))
-        self.transport, self.status = Transport(self), StatusBar()
+        self.banner, self.transport, self.status = AlarmBanner(self.act), Transport(self), StatusBar()
         self.notice = label()
         self.notice.setWordWrap(True)
         self._notice_bar = Panel(row((self.notice, 1), button("Close", self.show_notice), margins=(12, 4)), "notice")
         self.show_notice()
-        self.comparison = ComparisonStrip(self.let_rival_drive, lambda: self.compare(""))
-        watch_page = QWidget()
-        watch_page.setLayout(column(self.comparison, (self.watch_screen, 1)))
-        self.outlook, self.models, self._pages = OutlookTab(self), ModelsTab(self), QStackedWidget()
-        for page in (watch_page, self.outlook, self.models):
-            self._pages.addWidget(page)
+        self.pages = Pages(tab_makers(self))
+        self.watch_screen, self.comparison = self.pages["Watch"].screens["alongside"], self.pages["Watch"].comparison
         self.tabs = Segments("", {tab: tab for tab in TABS}, lambda tab: self.choose(tab=tab))
         self.menuBar().setCornerWidget(self.tabs)
         centre = QWidget()
         centre.setLayout(
-            column(self.banner, self._notice_bar, (self._pages, 1), self.transport, self.status, margins=(8, 5))
+            column(self.banner, self._notice_bar, (self.pages, 1), self.transport, self.status, margins=(8, 5))
         )
         centre.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.setCentralWidget(centre)
         centre.setFocus()
         add_menus(self)
-        self.setWindowTitle("Gapwatch")
         self.setAcceptDrops(True)
         self.setMinimumSize(1180, 660)
 
         self._timer = QTimer(self, interval=FRAME_MS)
         self._timer.timeout.connect(self._tick)
         self._timer.start()
+        self.all_open.append(self)
         self.refresh()
+
+    @property
+    def replay(self) -> ReplayWatch | None:
+        return self.watch if isinstance(self.watch, ReplayWatch) else None
 
     # Opening
 
-    def open_record(self, path: Path, scale: float = 1.0) -> None:
-        def read() -> Record:
-            from engine.records.clean_table import read_record  # on the feed's thread: pandas is slow to import
+    def open_record(self, path: Path, scale: float = 1.0, at_s: float = 0.0) -> None:
+        site = self.site
+        if is_recording(path):
+            self._open(RecordingRunner(path, site), at_s)
+        else:
+            self._open(Runner(partial(open_record, path, site, scale), site), at_s)
 
-            return read_record(path, scale)
+    def open_simulated(self, make: Callable[[Site], Record] = simulated_offloading, at_s: float = OPENS_AT_S) -> None:
+        self._open(Runner(partial(make, self.site), self.site), at_s)
 
-        self._open(read, 0.0)
-
-    def open_offloading(self) -> None:
-        self._open(partial(simulated_offloading, self.site), OPENS_AT_S)
-
-    def _open(self, open_record: Callable[[], Record], opens_at_s: float) -> None:
+    def _open(self, runner: Runner, opens_at_s: float) -> None:
         if self._opening is not None:
             self._stop(self._opening[0])
-        self._opening = Runner(open_record, self.site), opens_at_s
+        self._opening = runner, opens_at_s
         self.show_notice("Opening…" if self.watch else "")
 
     def _finish_opening(self, runner: Runner, opens_at_s: float) -> None:
         if runner.record is not None:
-            if self.watch is not None:
-                self._stop(*self.watch.runners)
-            self._opening, self.watch = None, Watch(runner, runner.record, opens_at_s)
-            self.watch_screen.describe(self.site, runner.record.samples.channels)
-            self.setWindowTitle(f"{runner.record.name}{' (simulated)' * runner.record.simulated} – Gapwatch")
-            self.show_notice("; ".join(runner.record.notes()))
+            self._opening, window = None, self
+            self.show_notice()
+            if self.live.session is not None:  # nothing displaces a live watch
+                window = MainWindow(self.site, self.site_path, Choices(palette=self.choices.palette))
+                window.resize(self.size() * 0.8)
+                window.show()
+            window._set_watch(ReplayWatch(runner, runner.record, opens_at_s))
+            window.show_notice("; ".join(runner.record.notes()))
         elif runner.error:
             self._opening = None
             self.show_notice(runner.error)
             self.failed_to_open.emit(runner.error)
+
+    def start_live(self, site_path: Path | None) -> None:
+        try:
+            if any(window.live.session for window in self.all_open):
+                raise InputError("A live watch is running; stop it first")
+            self.watch_live(Session(site_path))
+        except InputError as error:
+            self.show_notice(str(error))
+
+    def watch_live(self, session: Session) -> None:
+        self._stop(self._opening[0] if self._opening else None)
+        self._opening = None
+        self._set_watch(LiveWatch(session))
+        self.show_notice()
+
+    def stop_live(self) -> None:
+        self._set_watch(None)
+
+    def use_site(self, path: Path | None) -> str:
+        """For whatever is opened next. Returns a line to show."""
+        self.site, self.site_path = load_site(path), path
+        return "Saved. It applies to the next record that is opened"
+
+    def _set_watch(self, watch: Watch | None) -> None:
+        if isinstance(self.watch, LiveWatch):
+            self.watch.close()
+        self._stop(*(self.replay.runners if self.replay else ()))
+        self.watch, self.scene = watch, None
+        self.live_changed.emit(isinstance(watch, LiveWatch))
 
     def _stop(self, *jobs: Job[Any] | None) -> None:
         self._stopped = [job for job in self._stopped if job.is_alive]
@@ -130,56 +169,47 @@ class MainWindow(QMainWindow):
 
     # The operator's commands
 
-    def act(self, action: Action) -> None:
+    def act(self, action: Action, situation: str = "", text: str = "", for_s: float = 0.0) -> None:
         if self.watch is not None and self.scene is not None:  # only what has been shown can be acknowledged
-            self.watch.act(action)
+            if refusal := self.watch.act(action, situation, text, for_s):
+                self.show_notice(refusal)
             self.refresh()
 
     def choose(self, **choices: Any) -> None:
         vars(self.choices).update(choices)
-        if "palette" in choices:
+        if "palette" in choices:  # it is the whole application's
             apply_palette(self.choices.palette)
-            plots: list[Trend | Chart] = [*self.findChildren(Trend), *self.findChildren(Chart)]
-            for plot in plots:
-                plot.restyle()
+            for window in self.all_open:
+                window.choices.palette = self.choices.palette
+                plots: list[Trend | Chart] = [*window.findChildren(Trend), *window.findChildren(Chart)]
+                for plot in plots:
+                    plot.restyle()
         self.refresh()
+
+    def in_replay(self, command: Callable[[ReplayWatch], object]) -> None:
+        if self.replay is not None:
+            command(self.replay)
+            self.refresh()
 
     def compare(self, model: str) -> None:
         """Draw a second model, by name or file; or none."""
-        if self.watch is not None:
-            self._stop(self.watch.rival)
-            self.watch.compare(model)
-            self.refresh()
-
-    def let_rival_drive(self, drives: bool) -> None:
-        if self.watch is not None:
-            self.watch.let_rival_drive(drives)
-            self.refresh()
+        if self.replay is not None:
+            self._stop(self.replay.rival)
+        self.in_replay(lambda replay: replay.compare(model))
 
     def seek(self, time_s: float) -> None:
-        if self.watch is not None:
-            self.watch.seek(time_s)
-            self.refresh()
-
-    def skip(self, seconds: float) -> None:
-        if self.watch is not None:
-            self.seek(self.watch.playback.cursor_s + seconds)
+        self.in_replay(lambda replay: replay.seek(time_s))
 
     def toggle_pause(self) -> None:
-        if self.watch is not None:
-            playback = self.watch.playback
-            playback.paused, playback.hurried = playback.running, False
-            if playback.ended:
-                self.watch.seek(0)
-            self.refresh()
+        self.in_replay(ReplayWatch.toggle_pause)
 
-    def set_speed(self, speed: float) -> None:
-        if self.watch is not None:
-            self.watch.playback.set_speed(speed)
-
-    def step_speed(self, steps: int) -> None:
-        if self.watch is not None:
-            self.watch.playback.step_speed(steps)
+    def show_moment(self, time_s: float) -> None:
+        """In a replay: this one, or one of the live watch's recording."""
+        if (session := self.live.session) is not None and session.visit is not None:
+            self.open_record(session.visit.path, at_s=time_s)
+        else:
+            self.seek(time_s)
+            self.choose(tab="Watch")
 
     def show_notice(self, text: str = "") -> None:
         self.notice.setText(text)
@@ -193,45 +223,63 @@ class MainWindow(QMainWindow):
             self._finish_opening(*self._opening)
         if self.watch is not None:
             self.watch.advance(min(self._refreshed_at - before, 1.0))
-            if self.watch.rival is not None and self.watch.rival.error:
-                self.show_notice(self.watch.rival.error)
-                self.compare("")
+        if self.replay is not None and self.replay.rival is not None and self.replay.rival.error:
+            self.show_notice(self.replay.rival.error)
+            self.compare("")
+        if (session := self.live.session) is not None:
+            self.site, self.site_path = session.site, session.site_path
+            while session.notices:
+                self.show_notice(session.notices.popleft())
         self.refresh()
 
     def refresh(self) -> None:
         watch = self.watch
         self.scene = scene = watch.scene(self.choices.span_s) if watch else None
-        sounds = watch is not None and watch.playback.running and scene is not None and not scene.silent_for_s
-        self.horn.sound(scene.audible if scene and sounds else None)
+        self._sound(watch.audible(scene) if watch else None)
         self.banner.refresh(scene, self._why_no_scene())
+        self.setWindowTitle(f"{watch.name}{' (simulated)' * watch.simulated} – Gapwatch" if watch else "Gapwatch")
         self.tabs.show_choice(self.choices.tab)
-        self._pages.setCurrentIndex(TABS.index(self.choices.tab))
-        if self.choices.tab == "Watch":
-            self.comparison.refresh(watch, scene, self.choices.horizon_s)
-            self.watch_screen.refresh(scene, self.choices)
-        else:
-            (self.outlook if self.choices.tab == "Outlook" else self.models).refresh()
-        self.transport.refresh(watch.playback if watch else None, self.choices)
+        self.pages.turn_to(self.choices.tab).refresh()
+        self.transport.refresh()
         self.status.refresh(watch, scene, self.horn.unavailable)
 
-        fault = (watch.runner.error if watch else "") or (wording.model_fault(scene.snapshot.status) if scene else "")
+        fault = (watch.error if watch else "") or (wording.model_fault(scene.snapshot.status) if scene else "")
         if fault and fault != self._reported:
             self._reported = fault
             self.show_notice(fault)
 
+    def _sound(self, priority: Priority | None) -> None:
+        """Beside a live watch, a replay is mute: every sound in a control room is real."""
+        if self.live.session is None:
+            priority = None if any(window.live.session for window in self.all_open) else priority
+        elif priority is not None and self.horn.sounding is None and not self.isActiveWindow():
+            self.setWindowState(self.windowState() & ~Qt.WindowState.WindowMinimized)
+            self.raise_()
+            QApplication.alert(self)
+        self.horn.sound(priority)
+
     def _why_no_scene(self) -> str:
         if self.watch is None:
-            return "Opening…" if self._opening else "Open a record (Ctrl+O), or drop one here"
-        if self.watch.runner.error:
-            return "The engine has stopped"
-        cursor_s = self.watch.playback.cursor_s
-        return f"Working up to {wording.clock(cursor_s)}: {self.watch.driver.reached(cursor_s):.0%}"
+            return "Opening…" if self._opening else "Open a record (Ctrl+O), drop one here, or start a live watch"
+        return "The engine has stopped" if self.watch.error else self.watch.why_no_scene()
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        if self.live.session is not None:
+            event.ignore()
+            self.live.ask_to_stop(then_close=True)
+            return
         self._timer.stop()
         self.horn.close()
-        self._stop(self._opening[0] if self._opening else None, *(self.watch.runners if self.watch else ()))
-        self._stop(self.models.jobs.job, self.outlook.study.jobs.job, self.outlook.next_block.job)
+        self._set_watch(None)
+        self._stop(self._opening[0] if self._opening else None, *(bar.job for bar in self.findChildren(JobBar)))
+        self._stop(self.pages["Outlook"].next_block.job if "Outlook" in self.pages.made else None)
+        if self in self.all_open:
+            self.all_open.remove(self)
+
+    def shut(self) -> None:
+        """Close with no question."""
+        self._set_watch(None)
+        self.close()
 
     def wait_for_engines(self, timeout_s: float | None = None) -> None:
         """After closing."""

@@ -48,12 +48,12 @@ def channel_title(channel: str, with_unit: bool = False) -> str:
     return name[0].upper() + name[1:] + (", °" if channel.endswith("_deg") else ", m") * with_unit
 
 
-def scale(record: Record) -> str:
-    return "full scale" if record.scale == 1 else f"1:{record.scale:g}"
+def scale(factor: float) -> str:
+    return "full scale" if factor == 1 else f"1:{factor:g}"
 
 
 def record_title(record: Record, site: Site) -> str:
-    return f"{record.name}{' (simulated)' * record.simulated}; {site.name}, {scale(record)}"
+    return f"{record.name}{' (simulated)' * record.simulated}; {site.name}, {scale(record.scale)}"
 
 
 def no_forecast(snapshot: Snapshot) -> str:

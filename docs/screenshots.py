@@ -14,16 +14,16 @@ from engine.site import load_site
 
 def start(window: MainWindow) -> None:
     def save_at_the_warning() -> None:
-        if window.scene is not None and any(alert.name == "gap_action" for alert in window.scene.alerts):
+        if window.scene is not None and any(alert.name == "gap_action" for alert in window.scene.alarms.alerts):
             window.grab().save(str(Path(__file__).with_name("watch.png")))
             window.close()
-        window.set_speed(5)
+        window.in_replay(lambda replay: replay.playback.set_speed(5))
 
-    window.open_offloading()
+    window.open_simulated()
     timer = QTimer(window, interval=100)
     timer.timeout.connect(save_at_the_warning)
     timer.start()
 
 
 if __name__ == "__main__":
-    run_console(load_site(), start)
+    run_console(load_site(), None, start)

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from engine.alarms.foreseen import ForecastAlarms
+from engine.alarms.latch import Conditions
 from engine.alarms.limits import LimitAlarms, LimitWarnings
 from engine.alarms.measured import MeasuredAlarms
 from engine.catalogue import Change
@@ -41,10 +42,32 @@ class Results(Measured, Foreseen):
     """Of both halves, with their changes in order of time."""
 
 
-class Measuring(Stateful):
+class Half(Stateful):
+    """Each half of the pipeline watches the gap, and the other limits."""
+
+    _alarms: Conditions
+    _limits: Conditions
+
+    @property
+    def alarms(self) -> set[str]:
+        """Those that it may raise."""
+        return {*self._alarms.latches, *self._limits.latches}
+
+    @property
+    def active(self) -> set[str]:
+        return self._alarms.active | self._limits.active
+
+    def resume(self, active: Collection[str]) -> None:
+        self._alarms.resume(active)
+        self._limits.resume(active)
+
+
+class Measuring(Half):
     """The half that needs no model: conditioning → clearance → measured alarms."""
 
     STATE = ("_screening", "_alarms", "_limits")
+    _alarms: MeasuredAlarms
+    _limits: LimitAlarms
 
     def __init__(self, site: Site, channels: tuple[str, ...], start_s: float = 0.0, alongside: bool = True) -> None:
         self._motions, self._has_gap = motion_channels(channels), has_gap(channels)
@@ -53,9 +76,9 @@ class Measuring(Stateful):
         self.channels = self._screening.channels
         self._alarms, self._limits = MeasuredAlarms(site, start_s), LimitAlarms(site, self.channels)
 
-    def resume(self, active: Collection[str]) -> None:
-        self._alarms.resume(active)
-        self._limits.resume(active)
+    def carry_on_from(self, before: "Measuring") -> None:
+        """After a change of site or phase."""
+        self._screening.carry_on_from(before._screening)
 
     def advance(self, raw: Samples, now_s: float) -> Measured:
         samples, jumps = self._screening.check(raw)
@@ -66,18 +89,23 @@ class Measuring(Stateful):
         return Measured(now_s, samples, jumps, changes + self._limits.watch(samples))
 
 
-class Forecasting(Stateful):
+class Forecasting(Half):
     """The other half: forecast → risk → forecast alarms. Live, it has a thread of its own."""
 
     STATE = ("forecaster", "_alarms", "_limits")
+    _alarms: ForecastAlarms
+    _limits: LimitWarnings
 
     def __init__(self, site: Site, forecaster: Forecaster) -> None:
         self.forecaster, self.status = forecaster, ModelStatus()
         self._alarms, self._limits = ForecastAlarms(site, forecaster.channels), LimitWarnings(site, forecaster.channels)
 
-    def resume(self, active: Collection[str]) -> None:
-        self._alarms.resume(active)
-        self._limits.resume(active)
+    def change_site(self, site: Site) -> None:
+        """Its limits change; what has been learned stays."""
+        alarms, limits = ForecastAlarms(site, self.forecaster.channels), LimitWarnings(site, self.forecaster.channels)
+        alarms.restore(self._alarms.state())
+        limits.restore(self._limits.state())
+        self._alarms, self._limits = alarms, limits
 
     def advance(self, samples: Samples, jumps: Array) -> Foreseen:
         forecasts, statuses = self._forecast(samples, jumps)

@@ -2,19 +2,24 @@
 
 import threading
 from collections.abc import Callable
+from pathlib import Path
 from typing import TYPE_CHECKING
 
+from engine.alarms.journal import Journal
 from engine.forecast.models import HYBRID, make_forecaster, seen_until_s
 from engine.forecast.progress import Report
-from engine.history import KEEP_S, History
+from engine.history import KEEP_S, History, Surroundings
 from engine.job import Job
+from engine.recorded import Recorded
 from engine.records.record import Record
 from engine.site import Site
+from engine.site.operation import Operation, Setting
 
 if TYPE_CHECKING:
     from engine.forecast.workers import Workers
 
 CHUNK_S = 64.0
+READ_S, FOLLOW_S = 600.0, 0.5  # of a recording at a time; and between looks at its end
 LEAD_SHARE = 0.7  # of the history that may lie ahead of the cursor
 
 
@@ -25,8 +30,10 @@ class Runner(Job[None]):
         self, open_record: Callable[[], Record], site: Site, model: str = HYBRID, keep_s: float = KEEP_S
     ) -> None:
         self.site, self.model = site, model
+        self.journal = Journal(site)
         self.record: Record | None = None
         self.history: History | None = None
+        self.end_s = 0.0  # of the record
         self.seen_until_s = 0.0  # a saved model may have been trained on this very record
         self._open_record, self._keep_s = open_record, keep_s
         self._cursor_s = 0.0
@@ -53,7 +60,7 @@ class Runner(Job[None]):
     def _feed(self, workers: "Workers", report: Report) -> None:
         record = self._open_record()
         record.period_s()
-        self.record = record
+        self.end_s, self.record = max(self.end_s, record.duration_s), record
         while not self.cancelled:
             self._play(record, workers, report)
 
@@ -66,19 +73,50 @@ class Runner(Job[None]):
         forecaster = make_forecaster(self.model, self.site, record, workers, report=report)
         self.seen_until_s = seen_until_s(self.model, record)
         pipeline = Pipeline(self.site, record.samples.channels, forecaster)
-        self.history = history = History(pipeline.channels, forecaster.channels, record.period_s(), self._keep_s)
-
-        def is_over() -> bool:
-            return self.cancelled or self._cursor_s < history.start_s
-
-        def has_room() -> bool:
-            return history.end_s < self._cursor_s + LEAD_SHARE * history.sure_span_s
-
+        setting = Setting(self.site, Operation.suggested(self.site), simulated=record.simulated)
+        channels = pipeline.channels, forecaster.channels
+        history = History(setting, self.journal, *channels, record.period_s(), self._keep_s)
+        history.add_standing([(0.0, Surroundings(wind_mps=record.wind_mps))])
+        self.history = history
         for samples in replay(record, CHUNK_S):
-            with self._wake:
-                self._wake.wait_for(lambda: is_over() or has_room())
-            if is_over():
+            if not self._wait_for_room(history):
                 return
             history.add(pipeline.push(samples))
+        self._rest(history)
+
+    def _is_over(self, history: History) -> bool:
+        return self.cancelled or self._cursor_s < history.start_s
+
+    def _wait_for_room(self, history: History) -> bool:
+        """False if this history is no longer wanted."""
+        lead_s = LEAD_SHARE * history.sure_span_s
         with self._wake:
-            self._wake.wait_for(is_over)
+            self._wake.wait_for(lambda: self._is_over(history) or history.end_s < self._cursor_s + lead_s)
+        return not self._is_over(history)
+
+    def _rest(self, history: History, timeout_s: float | None = None) -> None:
+        with self._wake:
+            self._wake.wait_for(lambda: self._is_over(history), timeout_s)
+
+
+class RecordingRunner(Runner):
+    """Reads what a recording holds, and runs no model. It follows a recording that is still being written."""
+
+    def __init__(self, path: Path, site: Site, keep_s: float = KEEP_S) -> None:
+        """The recording's own site replaces `site` once it has been read."""
+        self._path = path
+        super().__init__(self._read_samples, site, keep_s=keep_s)
+
+    def _read_samples(self) -> Record:
+        with Recorded(self._path) as recorded:
+            self.site, self.end_s = recorded.setting.site, recorded.end_s()
+            return recorded.record()
+
+    def _play(self, record: Record, workers: "Workers", report: Report) -> None:
+        with Recorded(self._path) as recorded:
+            self.history = history = recorded.new_history(self.journal, keep_s=self._keep_s)
+            while self._wait_for_room(history):
+                self.end_s = recorded.end_s()
+                recorded.fill(history, min(self.end_s, max(history.end_s, 0) + READ_S))
+                if history.end_s >= self.end_s:
+                    self._rest(history, FOLLOW_S)

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from engine.clearance.distance import outline_distance
 from engine.clearance.gap import corner_gaps
 from engine.clearance.relative import relative_pose
 from engine.conditioning.frozen import FreezeGuard
@@ -28,6 +29,10 @@ class Screening(Stateful):
         if not alongside:
             self._gap_guard = JumpGuard.for_distance(site.plausible)
 
+    def carry_on_from(self, before: "Screening") -> None:
+        self._freeze_guard.restore(before._freeze_guard.state())
+        self._channel_guard.restore(before._channel_guard.state())
+
     def check(self, raw: Samples) -> tuple[Samples, Array]:
         """The believed samples with their derived channels, and which rows confirm a jump in a motion."""
         if not len(raw):
@@ -50,8 +55,6 @@ class Screening(Stateful):
 
     def _distance(self, pair: Array, corners: Array) -> Array:
         """The corners count too, as they know of roll; but not when the carrier lies off the other side."""
-        from engine.clearance.distance import outline_distance
-
         distance = outline_distance(self._site, relative_pose(self._site, pair[:, :6], pair[:, 6:12]))
         least = corners.min(axis=1)
         return np.where(least > -self._site.flng.beam_m / 2, np.minimum(distance, least), distance)

@@ -4,6 +4,7 @@ import sys
 import threading
 from pathlib import Path
 from types import SimpleNamespace
+from uuid import uuid4
 
 import numpy as np
 import pytest
@@ -14,6 +15,7 @@ from engine.forecast.hybrid.forecaster import Hybrid
 from engine.forecast.workers import Workers
 from engine.pipeline import Pipeline
 from engine.records.tables import write_clean_table
+from engine.samples import PAIR, Samples
 from engine.simulation.conditions import find_condition
 from engine.simulation.simulator import simulate
 from engine.site import load_site
@@ -113,3 +115,27 @@ def command():
 def no_job_thread_is_left():
     yield
     assert not [thread for thread in threading.enumerate() if thread.name == "job"]
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path_factory, monkeypatch):
+    """No test sees the user's own recordings, or their commissioned site."""
+    folder = tmp_path_factory.getbasetemp() / f"home-{uuid4().hex}"
+    monkeypatch.setenv("GAPWATCH_HOME", str(folder))
+    return folder
+
+
+@pytest.fixture(scope="session")
+def swell():
+    """A pair in a gentle swell. `lngc_sway_m=([0, 60], [0, -2])` adds that line to that channel."""
+
+    def make(duration_s, start_s=0.0, **lines):
+        time = np.arange(0, duration_s + 0.1, 0.25)
+        phases = (start_s + time[:, None]) * np.linspace(0.5, 0.7, 12) + np.arange(12)
+        values = 0.1 * np.sin(phases) * np.tile([1, 1, 1, 1, 0.5, 0.2], 2)
+        values += np.random.default_rng(round(start_s)).normal(0, 0.002, values.shape)
+        for channel, line in lines.items():
+            values[:, PAIR.index(channel)] += np.interp(time, *line)
+        return Samples(PAIR, time, values)
+
+    return make

@@ -6,17 +6,20 @@ import sys
 
 import typer
 
-from console.cli import check, evaluate, forecast, outlook, simulate, train, watch
+from console.cli import check, convert, emit, evaluate, forecast, live, outlook, simulate, train, watch
 from engine.errors import InputError
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.callback(invoke_without_command=True)(watch.console)
 app.command()(watch.replay)
+app.command()(live.live)
 app.command()(forecast.forecast)
+app.command()(convert.convert)
 app.command()(simulate.simulate)
 app.command()(train.train)
 app.command()(evaluate.evaluate)
 app.command()(outlook.outlook)
+app.command()(emit.emit)
 app.command()(check.check)
 
 

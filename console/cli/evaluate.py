@@ -34,16 +34,16 @@ def evaluate(
     from engine.analysis.results import write_results
     from engine.forecast.models import MODEL_NAMES, is_model_file
     from engine.forecast.workers import Workers
-    from engine.records.clean_table import read_record
     from engine.records.output import output_file
-    from engine.site import load_site
+    from engine.sources import open_with_site
 
     models: list[str] = []
     for given in model or evaluation.USUAL_MODELS:
         models += MODEL_NAMES if given == "all" else [given] if Path(given).is_file() else given.split(",")
     for path in (*record_paths, *(Path(name) for name in models if is_model_file(name))):
         refuse_overlap(input=path, site=site_path, output=out)
-    site, records = load_site(site_path), [read_record(path, scale) for path in record_paths]
+    opened = [open_with_site(path, site_path, scale) for path in record_paths]
+    site, records = opened[0][0], [record for _, record in opened]
     with ExitStack() as stack:
         file = stack.enter_context(output_file(out)) if out else None
         workers, report = stack.enter_context(Workers()), stack.enter_context(terminal_progress())

@@ -29,13 +29,12 @@ def forecast(
     from engine.forecast.workers import Workers
     from engine.outputs.tables import AlarmTable, ForecastTable
     from engine.pipeline import Pipeline
-    from engine.records.clean_table import read_record
     from engine.records.output import output_file
-    from engine.site import load_site
+    from engine.sources import open_with_site
 
     model_path = Path(model) if is_model_file(model) else None
     refuse_overlap(record=record_path, site=site_path, model=model_path, forecast=out, alarm=alarms)
-    site, record = load_site(site_path), read_record(record_path, scale)
+    site, record = open_with_site(record_path, site_path, scale)
     channels = record.samples.channels
     count, last_s, faults = 0, 0.0, set()
     with ExitStack() as stack:

@@ -14,7 +14,7 @@ def _check_accuracy(accuracy: float) -> float:
     return accuracy
 
 
-RecordPath = Annotated[Path, typer.Argument(metavar="RECORD", help="A clean table: CSV, also gzipped.")]
+RecordPath = Annotated[Path, typer.Argument(metavar="RECORD", help="A clean table, a log of telegrams or a recording.")]
 SitePath = Annotated[
     Path | None, typer.Option("--site", metavar="FILE", help="The site. [default: the reference site]")
 ]

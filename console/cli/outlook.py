@@ -30,12 +30,11 @@ def outlook(
     from engine.analysis.outlook_study import study_outlook
     from engine.analysis.results import write_results
     from engine.forecast.workers import Workers
-    from engine.records.clean_table import read_record
     from engine.records.output import output_file
-    from engine.site import load_site
+    from engine.sources import open_with_site
 
     refuse_overlap(record=record_path, site=site_path, scores=out, series=series)
-    site, record = load_site(site_path), read_record(record_path, scale)
+    site, record = open_with_site(record_path, site_path, scale)
     with ExitStack() as stack:
         files = {path: stack.enter_context(output_file(path)) for path in (out, series) if path}
         workers, report = stack.enter_context(Workers()), stack.enter_context(terminal_progress())

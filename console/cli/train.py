@@ -25,11 +25,10 @@ def train(
     """Train a model on a record, score it on the last 30%, and save it for `forecast --model FILE`."""
     from engine.analysis.training import train_model
     from engine.forecast.workers import Workers
-    from engine.records.clean_table import read_record
-    from engine.site import load_site
+    from engine.sources import open_with_site
 
     refuse_overlap(record=record_path, site=site_path, model=out)
-    site, record = load_site(site_path), read_record(record_path, scale)
+    site, record = open_with_site(record_path, site_path, scale)
     with Workers() as workers, terminal_progress() as report:
         result = train_model(model, site, record, out, workers, seed=seed, accuracy=accuracy, report=report)
     typer.echo(f"{heading(record, site)}\n{by_horizon(result.scores, ['channel'])}")

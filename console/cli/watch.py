@@ -2,19 +2,24 @@
 
 import typer
 
+from console.cli.live import live
 from console.cli.options import RecordPath, Scale, SitePath
 
 
 def console(context: typer.Context) -> None:
     """Forecast two moored vessels' motions, and warn before the gap between them closes.
 
-    With no command, the console opens on a built-in simulated offloading.
+    With no command, the console opens: live on a commissioned workstation, and otherwise on a simulated offloading.
     """
     if context.invoked_subcommand is None:
         from console.app import run_console
+        from engine.live.workstation import Commission
         from engine.site import load_site
 
-        run_console(load_site(), lambda window: window.open_offloading())
+        if Commission.load():
+            live()
+        else:
+            run_console(load_site(), None, lambda window: window.open_simulated())
 
 
 def replay(record_path: RecordPath, site_path: SitePath = None, scale: Scale = 1.0) -> None:
@@ -23,8 +28,8 @@ def replay(record_path: RecordPath, site_path: SitePath = None, scale: Scale = 1
     from engine.site import load_site
 
     site = load_site(site_path)
-    if not record_path.is_file() or not has_display():  # no window could show it: name the record's fault first
-        from engine.records.clean_table import read_record
+    if not record_path.exists() or not has_display():  # no window could show it: name the record's fault first
+        from engine.sources import open_record
 
-        read_record(record_path, scale).period_s()
-    run_console(site, lambda window: window.open_record(record_path, scale))
+        open_record(record_path, site, scale).period_s()
+    run_console(site, site_path, lambda window: window.open_record(record_path, scale))

@@ -5,8 +5,9 @@ from collections.abc import Callable
 from statistics import geometric_mean
 
 from console import wording
+from console.replay_watch import ReplayWatch, model_label
 from console.views.widgets import Elided, Key, Panel, button, label, row
-from console.watch import Scene, Watch, model_label
+from console.watch import Scene
 from engine.runner import Runner
 from engine.running_score import SPAN_S
 from engine.samples import GAP
@@ -22,7 +23,7 @@ class ComparisonStrip(Panel):
         items = (self._key, self.name, (self.score, 1), self.drive, button("Close", close))
         super().__init__(row(*items, spacing=10, margins=(12, 3)))
 
-    def refresh(self, watch: Watch | None, scene: Scene | None, horizon_s: float) -> None:
+    def refresh(self, watch: ReplayWatch | None, scene: Scene | None, horizon_s: float) -> None:
         self.setVisible(watch is not None and watch.rival is not None)
         if watch is None or watch.rival is None:
             return
@@ -34,7 +35,7 @@ class ComparisonStrip(Panel):
         self.score.setText(_why_none(rival, watch, scene) or _score(watch, rival, horizon_s))
 
 
-def _why_none(rival: Runner, watch: Watch, scene: Scene | None) -> str:
+def _why_none(rival: Runner, watch: ReplayWatch, scene: Scene | None) -> str:
     now_s = watch.playback.cursor_s
     if rival.history is None:
         return f"{rival.progress.stage}: {rival.progress.fraction:.0%}"
@@ -50,7 +51,7 @@ def _why_none(rival: Runner, watch: Watch, scene: Scene | None) -> str:
     return ""
 
 
-def _score(watch: Watch, rival: Runner, horizon_s: float) -> str:
+def _score(watch: ReplayWatch, rival: Runner, horizon_s: float) -> str:
     errors, ours, theirs = watch.errors(horizon_s), model_label(watch.runner), model_label(rival)
     if not errors:
         return "No score until both models' forecasts have come true"

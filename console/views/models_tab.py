@@ -67,7 +67,7 @@ class ModelsTab(QWidget):
             self.start_training(path)
 
     def start_training(self, path: Path) -> None:
-        if (watch := self._window.watch) is None:
+        if (watch := self._window.replay) is None:
             return
         name, seed = self.model.currentText(), self.seed.value()
 
@@ -81,7 +81,7 @@ class ModelsTab(QWidget):
         self.jobs.start(Job(train))
 
     def start_scoring(self) -> None:
-        if (watch := self._window.watch) is None:
+        if (watch := self._window.replay) is None:
             return
         names, seed = (HYBRID, self.model.currentText()), self.seed.value()
 
@@ -111,7 +111,7 @@ class ModelsTab(QWidget):
                     self.saved = self._saving
                     self.jobs.text.setText(f"Saved {self.saved.name}")
         for control in (self.train, self.score):
-            control.setEnabled(self.jobs.job is None and self._window.watch is not None)
+            control.setEnabled(self.jobs.job is None and self._window.replay is not None)
         self.draw.setVisible(self.saved is not None)
 
     def _draw_saved(self) -> None:

@@ -16,6 +16,7 @@ from engine.forecast.progress import Report
 from engine.history import History
 from engine.job import Job
 from engine.samples import GAP
+from engine.sources import open_record
 
 if TYPE_CHECKING:
     from console.window import MainWindow
@@ -50,9 +51,9 @@ class NextBlock(Panel):
         super().__init__(column(heading, self.note, (self.chart, 2), (self.table, 3), margins=(12, 8)))
 
     def refresh(self, watch: Watch | None) -> None:
-        history, now_s = (watch.runner.history, watch.playback.cursor_s) if watch else (None, 0.0)
+        history, now_s = (watch.history, watch.now_s) if watch else (None, 0.0)
         blocks = int(now_s // BLOCK_S)
-        wanted = (history, blocks) if watch and history and blocks and watch.runner.reached(now_s) == 1 else None
+        wanted = (history, blocks) if history and blocks else None
         span = f"{wording.clock(blocks * BLOCK_S)} to {wording.clock((blocks + 1) * BLOCK_S)}"
         self.title.setText(f"These ten minutes, {span}")
         if wanted is None or wanted != self._asked:
@@ -65,8 +66,8 @@ class NextBlock(Panel):
             self.job = None
         if self.job is None and wanted != self._asked:
             self._asked = wanted
-            if watch and history and wanted:
-                self.job = Job(lambda *_: _outlook(history, blocks * BLOCK_S, watch.record.period_s()))
+            if history and wanted:
+                self.job = Job(lambda *_: _outlook(history, blocks * BLOCK_S))
 
     def _show(self, result: "tuple[Blocks, LiveOutlook] | None", otherwise: str) -> None:
         if result is None:
@@ -106,12 +107,12 @@ class NextBlock(Panel):
         self.chart.setLabel("left", wording.channel_title(channel, with_unit=True))
 
 
-def _outlook(history: History, until_s: float, period_s: float) -> "tuple[Blocks, LiveOutlook]":
+def _outlook(history: History, until_s: float) -> "tuple[Blocks, LiveOutlook]":
     from engine.analysis.outlook_blocks import BlockCollector, check_length
     from engine.analysis.outlook_live import live_outlook
 
     check_length("The record", until_s)
-    collector = BlockCollector(history.channels, period_s)
+    collector = BlockCollector(history.channels, history.period_s)
     for start_s in np.arange(0, until_s, 3600):
         collector.add(history.samples(start_s, min(start_s + 3600, until_s) - 1e-6))
     blocks = collector.blocks(until_s)
@@ -145,9 +146,8 @@ class Study(Panel):
 
         def study(workers: "Workers", report: Report) -> "tuple[OutlookStudy, str]":
             from engine.analysis.outlook_study import study_outlook
-            from engine.records.clean_table import read_record
 
-            record = read_record(path)
+            record = open_record(path, site)
             return study_outlook(record, site, workers, report=report), wording.record_title(record, site)
 
         self.jobs.start(Job(study))

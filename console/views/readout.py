@@ -10,7 +10,8 @@ from console import wording
 from console.theme import font, palette
 from console.views.widgets import BOLD, Elided, Panel, column, label, row, rule
 from console.watch import Scene
-from engine.samples import GAP
+from engine.forecast.protocol import BAND_SIGMAS
+from engine.samples import GAP, GAP_ACCURACY
 
 
 class GapReadout(Panel):
@@ -21,12 +22,15 @@ class GapReadout(Panel):
         self._least_where = Elided("", 13, "muted", right=True)
         self._bar = QProgressBar(textVisible=False)
         self._past_limit = False
+        self.trust = Elided("", 13, bold=True)
+        self.trust.setToolTip("Unaligned, it may be off by half a metre or more. ± is 95%, by the sensors' accuracy")
         self.gap.setToolTip("The least distance between the hulls' flat sides, from both vessels' full poses")
         self.least.setToolTip("The expected least gap from now to the chosen horizon")
         self.chance.setToolTip("The chance that the gap is past its limit at any moment from now to the chosen horizon")
         super().__init__(
             column(
-                row(label("Gap now", 13, bold=True), (self._limit, 1)), 1, self.gap, self.where, 2, rule(), 2,
+                row(label("Gap now", 13, bold=True), (self._limit, 1)), 1,
+                self.gap, self.where, self.trust, 2, rule(), 2,
                 self._least_title, row((self.least, 1), (self._least_where, 1)), 2, rule(), 2,
                 self._chance_title, self.chance, self._bar, 1,
                 spacing=2, margins=(14, 10),
@@ -58,6 +62,8 @@ class GapReadout(Panel):
         self._limit.setText(f"limit {wording.quantity(snapshot.site.gap.limit_m, GAP)}" if snapshot else "")
         self.gap.setText(wording.quantity(snapshot.present(GAP) if snapshot else math.nan, GAP))
         self.where.setText(f"{corner[0]}, at the {corner[1]}" if corner else "unknown")
+        self.trust.setText(_trust(scene) if scene and corner else "")
+        self.trust.setVisible(scene is not None and scene.setting.epoch_s is not None)
         self._least_title.setText(f"Least in the next {horizon_s:g} s")
         self._chance_title.setText(f"Chance of breach in {horizon_s:g} s")
         self.least.setText(wording.quantity(risk.least_m if risk else math.nan, GAP))
@@ -68,3 +74,9 @@ class GapReadout(Panel):
 
         self._past_limit = past_limit
         self._restyle()
+
+
+def _trust(scene: Scene) -> str:
+    if scene.operation.alignment is None:
+        return "not aligned"
+    return f"aligned, ± {wording.quantity(BAND_SIGMAS * scene.snapshot.present(GAP_ACCURACY), GAP)}"

@@ -1,4 +1,4 @@
-"""Pause, seek and speed; and the choice of horizon, span and palette."""
+"""Pause, seek and speed, or a live operation's controls; and the choice of horizon, span and palette."""
 
 from typing import TYPE_CHECKING
 
@@ -7,10 +7,11 @@ from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QComboBox, QSlider, QStyle, QWidget
 
 from console import wording
-from console.playback import SPEEDS, Playback
+from console.playback import SPEEDS
 from console.theme import PALETTES
+from console.views.operation_bar import OperationBar
 from console.views.widgets import Segments, button, label, row, rule
-from console.watch import HORIZONS_S, SPANS_S, Choices
+from console.watch import HORIZONS_S, SPANS_S
 
 if TYPE_CHECKING:
     from console.window import MainWindow
@@ -30,6 +31,7 @@ class Timeline(QSlider):
 class Transport(QWidget):
     def __init__(self, window: "MainWindow") -> None:
         super().__init__()
+        self._window, self.operation, self._replay = window, OperationBar(window.live), QWidget()
         self.play = button("Pause", window.toggle_pause, "Pause or play (Space)")
         self.play.setFixedWidth(76)
         self.timeline = Timeline(Qt.Orientation.Horizontal)
@@ -41,7 +43,7 @@ class Transport(QWidget):
         self.speed.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.speed.setToolTip("Speed (+ and −)")
         self.speed.addItems([f"{speed:g}×" for speed in SPEEDS])
-        self.speed.activated.connect(lambda index: window.set_speed(SPEEDS[index]))
+        self.speed.activated.connect(lambda index: window.in_replay(lambda r: r.playback.set_speed(SPEEDS[index])))
         self.horizon = Segments(
             "Horizon", {h: wording.duration(h) for h in HORIZONS_S}, lambda h: window.choose(horizon_s=h),
             "How far ahead the figures and the outlines look (1 to 4). The alarms keep their own horizons",
@@ -55,12 +57,17 @@ class Transport(QWidget):
         self.colours = Segments(
             "", {n: n.capitalize() for n in PALETTES}, lambda n: window.choose(palette=n), "Palette (P)"
         )
-        self.setLayout(
-            row(self.play, self.speed, (self.timeline, 1), self.time, rule(True), self.horizon, rule(True), self.span,
-                rule(True), self.colours, spacing=10)
-        )  # fmt: skip
+        self._replay.setLayout(row(self.play, self.speed, (self.timeline, 1), self.time, spacing=10))
+        views = rule(True), self.horizon, rule(True), self.span, rule(True), self.colours
+        self.setLayout(row((self._replay, 1), (self.operation, 1), *views, spacing=10))
 
-    def refresh(self, playback: Playback | None, choices: Choices) -> None:
+    def refresh(self) -> None:
+        window, choices = self._window, self._window.choices
+        playback, is_live = window.replay.playback if window.replay else None, window.live.session is not None
+        self._replay.setVisible(not is_live)
+        self.operation.setVisible(is_live)
+        if is_live:
+            self.operation.refresh(window.scene.operation if window.scene else None)
         self.horizon.show_choice(choices.horizon_s)
         self.span.show_choice(choices.span_s)
         self.colours.show_choice(choices.palette)

@@ -58,6 +58,10 @@ class Conditions(Stateful):
     def __init__(self, *latches: Latch) -> None:
         self.latches = {latch.alarm: latch for latch in latches}
 
+    @property
+    def active(self) -> set[str]:
+        return {name for name, latch in self.latches.items() if latch.active}
+
     def resume(self, active: Collection[str]) -> None:
         """Carry on from a watch in which these alarms stood."""
         for name, latch in self.latches.items():

@@ -17,7 +17,9 @@ def corner_gaps(site: Site, pair: Array) -> Array:
     whole = np.isfinite(pair).all(axis=1)
     if not whole.any():
         return gaps
-    corners = _corners_in_flng_frame(site, pair[whole]).reshape(-1, 2, 2, 3)  # row, end, height, xyz
+    hull = site.carrier
+    places = [(x, z) for x in hull.flat_side_x_m for z in (hull.keel_z_m, hull.deck_z_m)]
+    corners = _side_in_flng_frame(site, pair[whole], places).reshape(-1, 2, 2, 3)  # row, end, height, xyz
     x, clear = corners[..., 0], site.side * corners[..., 1] - site.flng.beam_m / 2
 
     # Slide each corner along its edge until it faces the FLNG's flat side.
@@ -31,10 +33,14 @@ def corner_gaps(site: Site, pair: Array) -> Array:
     return gaps
 
 
-def _corners_in_flng_frame(site: Site, pair: Array) -> Array:
-    hull = site.carrier
-    inner_side = -site.side * hull.beam_m / 2
-    corners = np.array([(x, inner_side, z) for x in hull.flat_side_x_m for z in (hull.keel_z_m, hull.deck_z_m)])
+def side_distances(site: Site, pair: Array, x_m: float, z_m: float) -> Array:
+    """From one point on the carrier's side, square across to the FLNG's: (n, 12) → (n,)."""
+    return site.side * _side_in_flng_frame(site, pair, [(x_m, z_m)])[:, 0, 1] - site.flng.beam_m / 2
+
+
+def _side_in_flng_frame(site: Site, pair: Array, places: list[tuple[float, float]]) -> Array:
+    """Points (x, z) on the carrier's inner side: (n, places, xyz)."""
+    points = np.array([(x, -site.side * site.carrier.beam_m / 2, z) for x, z in places])
     flng, carrier = (Rotation.from_euler("ZYX", pair[:, k : k - 3 : -1], degrees=True).as_matrix() for k in (5, 11))
     between = pair[:, 6:9] - pair[:, :3] + site.carrier_at_rest
-    return (between[:, None] + corners @ carrier.transpose(0, 2, 1)) @ flng
+    return (between[:, None] + points @ carrier.transpose(0, 2, 1)) @ flng

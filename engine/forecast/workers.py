@@ -11,6 +11,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from multiprocessing.connection import Connection
 from typing import Any, Self
+from weakref import WeakSet
 
 from threadpoolctl import threadpool_limits
 
@@ -32,12 +33,16 @@ class _Line:
 
 
 _line: _Line  # set in the training process only
+_not_waited_for: WeakSet[Future[Arrays]] = WeakSet()
 
 
 class Workers:
     """Owns the fitting thread and the training process. `close` may be called from any thread."""
 
-    def __init__(self) -> None:
+    def __init__(self, waited_for: bool = True) -> None:
+        """Live, fits are not `waited_for`: a model goes on with its old fit until the new one is there."""
+        self._waited_for = waited_for
+        self._running: set[Future[Arrays]] = set()
         threadpool_limits(1, "blas")  # the same sums on any machine, and a core left for the screen
         self._thread = ThreadPoolExecutor(1, "fit")
         self._process: ProcessPoolExecutor | None = None
@@ -48,7 +53,18 @@ class Workers:
         self._closed = False
 
     def in_thread(self, job: Callable[..., Arrays], *arguments: Any) -> Future[Arrays]:
-        return self._thread.submit(job, *arguments)
+        return self._note(self._thread.submit(job, *arguments))
+
+    @property
+    def idle(self) -> bool:
+        return not self._running
+
+    def _note(self, future: Future[Arrays]) -> Future[Arrays]:
+        self._running.add(future)
+        future.add_done_callback(self._running.discard)
+        if not self._waited_for:
+            _not_waited_for.add(future)
+        return future
 
     def in_process(self, job: Callable[..., Arrays], *arguments: Any) -> Future[Arrays]:
         """Start the process if there is none, or if the last one died."""
@@ -56,11 +72,11 @@ class Workers:
             self.check_open()
             if self._process is not None:
                 with suppress(BrokenExecutor):
-                    return self._process.submit(job, *arguments)
+                    return self._note(self._process.submit(job, *arguments))
             self._process_id.value = 0
             context = multiprocessing.get_context("spawn")
             self._process = ProcessPoolExecutor(1, context, _enter, (self._process_id, self._line))
-            return self._process.submit(job, *arguments)
+            return self._note(self._process.submit(job, *arguments))
 
     def run(self, job: Callable[..., Arrays], *arguments: Any, report: Report) -> Arrays:
         """Wait for `job(*arguments, report)` in the process. One thread at a time may call this.
@@ -169,8 +185,9 @@ class Deferred(Stateful):
         self._future, self._due_s = future, due_s
 
     def collect(self, now_s: float) -> Arrays:
-        """The fit if it is due, waiting for it if need be. Empty otherwise, and if it failed."""
-        if now_s < self._due_s:
+        """The fit if it is due; except live, it is waited for. Empty otherwise, and if it failed."""
+        future = self._future
+        if now_s < self._due_s or (future is not None and future in _not_waited_for and not future.done()):
             return {}
         self._wait()
         result, self._result, self._due_s = self._result, {}, float("inf")

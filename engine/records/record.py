@@ -5,11 +5,23 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.errors import InputError
-from engine.samples import PAIR, Samples, has_two_vessels
+from engine.samples import PAIR, Array, Samples, has_two_vessels
+from engine.site import Site
 
 RATE_RANGE_HZ = (1.0, 100.0)
 MAX_SCALE = 1000.0
 MAX_ROWS = 20_000_000
+
+
+@dataclass(frozen=True)
+class Signal:
+    """A channel that is no motion, such as a line load: for plots and statistics only."""
+
+    name: str
+    unit: str  # empty if the file states none
+    time: Array  # on the record's clock, at full scale
+    values: Array
+    scale_power: float | None = None  # it was multiplied by the scale to this power; None: it is as in the file
 
 
 @dataclass(frozen=True)
@@ -20,20 +32,27 @@ class Record:
     simulated: bool = False
     wind_mps: float | None = None
     unused: tuple[str, ...] = ()  # columns that are not channels, or are wholly empty
+    others: tuple[Signal, ...] = ()
+    remarks: tuple[str, ...] = ()  # anything else that its reader has to tell
+    site: Site | None = None  # if the file names its own
+    rate_hz: float | None = None  # if the file states it
 
     @property
     def duration_s(self) -> float:
-        return float(self.samples.time[-1])
+        return float(self.samples.time[-1]) if len(self.samples) else 0.0
 
     def notes(self) -> list[str]:
         """What the user should know of how the file was taken."""
         channels = self.samples.channels
         absent = [name for name in PAIR if name not in channels] if has_two_vessels(channels) else []
         notes = [f"the gap is unknown without {', '.join(absent)}"] if absent else []
-        return notes + ([f"columns not used: {', '.join(self.unused)[:200]}"] if self.unused else [])
+        unused = [f"columns not used: {', '.join(self.unused)[:200]}"] if self.unused else []
+        return [*notes, *unused, *self.remarks]
 
     def period_s(self) -> float:
         """The sample period, from the opening samples alone, so that cutting the record cannot change it."""
+        if self.rate_hz is not None:
+            return 1 / self.rate_hz
         if len(self.samples) < 2:
             raise InputError(f"{self.name}: a single row is too few to watch")
         period = float(np.median(np.diff(self.samples.time[:100])))

@@ -10,14 +10,15 @@ from engine.samples import Samples
 def window(qtbot, site):
     application()
     window = MainWindow(site)
-    qtbot.addWidget(window)
+    qtbot.addWidget(window, before_close_func=MainWindow.stop_live)
     window.resize(1366, 768)
     with qtbot.waitActive(window):
         window.show()
         window.activateWindow()
     yield window
-    window.close()
-    window.wait_for_engines()
+    for each in {window, *MainWindow.all_open}:
+        each.shut()
+        each.wait_for_engines()
 
 
 @pytest.fixture(scope="session")

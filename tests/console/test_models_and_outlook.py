@@ -102,7 +102,7 @@ def test_a_long_record_is_studied(window, qtbot, save_table, tmp_path):
     drift = np.cumsum(np.random.default_rng(0).normal(size=(400, 1)), axis=0)
     path = save_table(Samples(("surge_m",), 600.0 * np.arange(400), drift), tmp_path / "days.csv")
     window.choose(tab="Outlook")
-    study = window.outlook.study
+    study = window.pages["Outlook"].study
     study.start(path)
     qtbot.waitUntil(lambda: study.table.rowCount() > 0, timeout=120_000)
     assert [cells(study.table, row)[0] for row in range(4)] == ["bnn", "lstm", "ann", "persistence"]

@@ -80,7 +80,7 @@ def test_lost_data_looks_lost(replaying, qtbot):
     replaying.toggle_pause()
     replaying.watch.advance(30)
     replaying.refresh()
-    returned = [alert for alert in replaying.scene.alerts if alert.name == "data_lost"]
+    returned = [alert for alert in replaying.scene.alarms.alerts if alert.name == "data_lost"]
     assert [(alert.active, alert.acknowledged) for alert in returned] == [(False, False)]
     assert screen.gap.plot.message.toPlainText().startswith("Forecasts resume")
 
@@ -171,14 +171,15 @@ def test_one_body_opens_from_the_menu_and_hurries_to_its_first_forecast(window, 
 
 
 def test_the_built_in_offloading_warns_within_two_minutes(window, qtbot):
-    window.open_offloading()
+    window.open_simulated()
     qtbot.waitUntil(lambda: window.scene is not None, timeout=90_000)
     assert window.status.mode.text() == "SIMULATED"
     assert window.scene.snapshot.has_forecast
-    assert window.scene.alerts == []
+    assert window.scene.alarms.alerts == []
     history = window.watch.runner.history
     qtbot.waitUntil(lambda: history.end_s > OPENS_AT_S + 120, timeout=60_000)
-    raised = [change for change in history.changes(OPENS_AT_S + 120) if change.time > OPENS_AT_S and change.active]
+    events = history.journal.events(OPENS_AT_S + 120)
+    raised = [change for change in events if change.time > OPENS_AT_S and change.active]
     breach = next(change for change in raised if change.alarm == "gap_breach")
     assert raised[0].alarm == "gap_caution"
     assert breach.time - raised[0].time > 8

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, cast
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QShowEvent
@@ -20,9 +19,6 @@ from engine.site import Site
 from engine.site.draft import Draft
 from engine.site.editing import describe_changes
 from engine.site.reader import read_site_text
-
-if TYPE_CHECKING:
-    from console.window import MainWindow
 
 SITE_FILES = "Sites (*.toml)"
 IDLE_LOCK_MINUTES = 5
@@ -174,7 +170,7 @@ class SiteEditor(QWidget):
 
     def _ask_path(self, title: str, save_suffix: str) -> Path | None:
         """None too if it locked while the dialog was open."""
-        path = menus.ask_file(cast("MainWindow", self.window()), title, SITE_FILES, save_suffix)
+        path = menus.ask_file(self.window(), title, SITE_FILES, save_suffix)
         return None if self._is_locked else path
 
     @property

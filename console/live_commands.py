@@ -1,0 +1,96 @@
+"""What the operator can ask of a live watch. Each does nothing in a replay."""
+
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from console.live_watch import LiveWatch
+from console.views.dialogs import Dialog, question
+from engine.catalogue import ALARMS, Phase
+from engine.errors import InputError
+from engine.live.session import Session
+from engine.live.workstation import Commission
+
+if TYPE_CHECKING:
+    from console.window import MainWindow
+
+
+class LiveCommands:
+    def __init__(self, window: "MainWindow") -> None:
+        self._window = window
+        self.dialog: Dialog | None = None
+
+    @property
+    def session(self) -> Session | None:
+        watch = self._window.watch
+        return watch.session if isinstance(watch, LiveWatch) else None
+
+    def _show(self, dialog: Dialog) -> None:
+        """One at a time."""
+        if self.dialog is not None:
+            self.dialog.reject()
+        self.dialog = dialog
+        dialog.finished.connect(lambda: setattr(self, "dialog", None))
+        dialog.show()
+
+    def choose_phase(self, phase: Phase) -> None:
+        """No alarm goes off unasked."""
+        if (session := self.session) is None or session.visit is None:
+            return
+        now = session.visit.setting.operation.phase
+        off = [alarm.title for alarm in ALARMS.values() if now in alarm.phases and phase not in alarm.phases]
+        change = partial(session.amend, phase=phase)
+        if off:
+            text = "These alarms go off:\n" + "".join(f"\n  •  {title}" for title in off)
+            self._show(question(self._window, f"Change to “{phase}”?", text, "Change the phase", change))
+        else:
+            change()
+
+    def new_operation(self) -> None:
+        self._operation(is_new=True)
+
+    def amend_operation(self) -> None:
+        self._operation(is_new=False)
+
+    def _operation(self, is_new: bool) -> None:
+        from console.views.operation_dialog import OperationDialog
+
+        if (session := self.session) is not None and session.visit is not None:
+            self._show(OperationDialog(self._window, session, session.visit.setting.operation, is_new))
+
+    def align(self) -> None:
+        if (session := self.session) is not None and (visit := session.visit) and visit.setting.operation.alongside:
+            from console.views.alignment_dialog import AlignmentDialog  # scipy; loaded once there is a visit
+
+            self._show(AlignmentDialog(self._window, session, visit))
+
+    def apply_site(self, text: str, path: Path | None) -> str:
+        """After the editor has saved a site. Returns a line to show."""
+        if (session := self.session) is None:
+            return self._window.use_site(path)
+        try:
+            session.change_site(text, path)
+        except InputError as error:
+            return f"Saved, but {error}"
+        return "Saved, and in force"
+
+    def commission(self) -> None:
+        """Make this workstation open on the live site, or no longer."""
+        session = self.session
+        try:
+            if session is None or session.site_path is None:
+                raise InputError("First start a live watch on a site file of your own")
+            Commission(site=session.site_path.resolve(), recordings=session.recordings).save()
+            self._window.show_notice(f"Gapwatch will open on {session.site.name}, live")
+        except InputError as error:
+            self._window.show_notice(str(error))
+
+    def end_commission(self) -> None:
+        Commission.end()
+        self._window.show_notice("Gapwatch will open on the simulated offloading")
+
+    def ask_to_stop(self, then_close: bool) -> None:
+        if self.session is not None:
+            text = "Nothing will be watched or recorded, and no alarm will sound. The next start resumes the operation."
+            then = self._window.shut if then_close else self._window.stop_live
+            self._show(question(self._window, "Stop the live watch?", text, "Stop the watch", then))

@@ -1,0 +1,1 @@
+"""The watch on live sensors: its threads, its recording, and the workstation that it runs on."""

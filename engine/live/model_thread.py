@@ -1,0 +1,108 @@
+"""The forecasting half of a live watch, on a thread of its own: a slow or failed model delays no measured alarm."""
+
+import logging
+import math
+import threading
+from collections import deque
+from collections.abc import Callable
+from itertools import groupby
+
+import numpy as np
+
+from engine.forecast.protocol import ModelStatus
+from engine.forecast.workers import Workers
+from engine.live.memory import remember
+from engine.live.recorder import Recorder
+from engine.pipeline import Forecasting, Foreseen, Measured
+from engine.samples import Samples
+
+log = logging.getLogger(__name__)
+
+GATHER_S = 0.05
+REMEMBER_S = 300.0
+RESTART_S = 30.0  # after a failure
+MOST_WAITING = 60_000  # batches of samples: ten minutes at 100 Hz
+
+Command = Callable[[Forecasting], object]
+
+
+class ModelThread:
+    """`first` makes the model, when the first samples come; `afresh` makes another if that one fails."""
+
+    def __init__(
+        self, first: Callable[[], Forecasting], afresh: Callable[[], Forecasting], workers: Workers, recorder: Recorder
+    ) -> None:
+        self._first, self._afresh, self._workers, self._recorder = first, afresh, workers, recorder
+        self.results: deque[Foreseen] = deque()
+        self.statuses: deque[tuple[float, ModelStatus]] = deque()  # besides those in the results
+        self.active: frozenset[str] | None = None  # its alarms that stand; unknown until it has a model
+        self.reached_s = self._given_s = -math.inf
+        self.closing = threading.Event()
+        self._waiting: deque[Measured | Command] = deque(maxlen=MOST_WAITING)
+        self._forecasting: Forecasting | None = None
+        self._remembered_s, self._failed_s = math.inf, -math.inf
+        self._thread = threading.Thread(target=self._run, name="model", daemon=True)
+        self._thread.start()
+
+    def give(self, work: Measured | Command) -> None:
+        """Samples, or something to do to the model between them."""
+        self._waiting.append(work)
+        if isinstance(work, Measured):
+            self._given_s = float(work.samples.time[-1])
+
+    @property
+    def busy(self) -> bool:
+        """Whether it has samples still to work through."""
+        return self.reached_s < self._given_s
+
+    def close(self) -> None:
+        self.closing.set()
+        self._thread.join(5)
+
+    def _run(self) -> None:
+        while not self.closing.wait(GATHER_S):
+            if self._forecasting is None and not any(isinstance(work, Measured) for work in self._waiting.copy()):
+                continue
+            work = [self._waiting.popleft() for _ in range(len(self._waiting))]
+            try:
+                self._forecasting = self._forecasting or self._first()
+                for _, run in groupby(work, lambda item: isinstance(item, Measured)):
+                    self._do(self._forecasting, list(run))
+            except Exception as error:
+                log.exception("The live model failed")
+                self._first, self._forecasting = self._afresh, None
+                failed = ModelStatus(stopped=True, fault=f"{type(error).__name__}: {error}")
+                self.statuses.append((self.reached_s, failed))
+                self.closing.wait(RESTART_S)
+        self._remember(0.0)
+
+    def _do(self, forecasting: Forecasting, run: list[Measured | Command]) -> None:
+        for command in run:
+            if not isinstance(command, Measured):
+                command(forecasting)
+        if parts := [part for part in run if isinstance(part, Measured)]:
+            time, values = (np.concatenate([getattr(p.samples, name) for p in parts]) for name in ("time", "values"))
+            jumps = np.concatenate([part.jumps for part in parts])
+            status = forecasting.status
+            foreseen = forecasting.advance(Samples(parts[0].samples.channels, time, values), jumps)
+            now_s = float(time[-1])
+            if status.stopped != forecasting.status.stopped:
+                self._failed_s = now_s
+            if len(foreseen.forecasts) or foreseen.statuses or foreseen.changes:
+                self.results.append(foreseen)
+            if forecasting.status.stopped and now_s > self._failed_s + RESTART_S:
+                self._forecasting = self._afresh()
+                self._forecasting.resume(forecasting.active)
+            self.active, self.reached_s = frozenset(forecasting.active), now_s
+            self._remember(REMEMBER_S)
+        else:
+            self.active = frozenset(forecasting.active)
+
+    def _remember(self, interval_s: float) -> None:
+        """Only between fits, as the state would wait for them."""
+        forecasting = self._forecasting
+        self._remembered_s = min(self._remembered_s, self.reached_s)  # at first, counted from the first samples
+        due = self.reached_s >= self._remembered_s + interval_s
+        if due and forecasting is not None and not forecasting.status.stopped and self._workers.idle:
+            remember(forecasting, self.reached_s, self._recorder)
+            self._remembered_s = self.reached_s

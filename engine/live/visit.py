@@ -1,0 +1,215 @@
+"""One operation under live watch, with its one recording. The session's thread calls it, but for `note`."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from importlib.metadata import version
+from pathlib import Path
+
+import numpy as np
+
+from engine.alarms.deeds import Action, Deed
+from engine.alarms.gauges import Gauges
+from engine.alarms.journal import Journal
+from engine.alarms.limit_stages import STAGE_OF
+from engine.catalogue import ALARMS, Change
+from engine.forecast.frames import PairFrame
+from engine.forecast.hybrid.forecaster import Hybrid
+from engine.forecast.workers import Workers
+from engine.history import History, Standing
+from engine.live import memory
+from engine.live.model_thread import ModelThread
+from engine.live.recorder import Recorder
+from engine.live.sensors import Sensors
+from engine.pipeline import Forecasting, Measured, Measuring
+from engine.readings import Packet
+from engine.recorded import Datum, Event, Heading, Recorded, sample_dtype, stored_samples
+from engine.samples import GAP
+from engine.site import Site
+from engine.site.operation import Setting
+
+RECALLED_S = 3600.0  # of the past that is on screen after a restart
+START_S = 0.4  # by the clock, for the feeds to connect
+
+
+class Visit:
+    def __init__(
+        self,
+        setting: Setting,
+        path: Path,
+        workers: Workers,
+        clock: Callable[[], float],
+        earlier: Callable[[], Sequence[Path]],
+        past: Recorded | None = None,
+    ) -> None:
+        """Begins a recording at `path`, or carries on with the `past` in it. `earlier` lists the site's others."""
+        self.setting, self.path, self._workers = setting, path, workers
+        self._datum = past.datum() if past else None
+        self._has_had_data, self._whole_s = self._datum is not None, math.nan  # of the newest sample with a gap
+        self.sensors = Sensors(setting, self._datum)
+        channels = Measuring(setting.site, self.sensors.channels).channels
+        heading = Heading(channels, PairFrame(setting.site).channels, version("gapwatch"))
+        self._sample_dtype, journal = sample_dtype(heading.channels), Journal(setting.site)
+        self._resumed_s = past.end_s() if past else None
+        if past is None or self._resumed_s is None:
+            period_s = 1 / setting.site.live.rate_hz
+            self.history = History(setting, journal, heading.channels, heading.forecast_channels, period_s)
+        else:
+            self.history = past.new_history(journal, self._resumed_s - RECALLED_S)
+            past.fill(self.history, self._resumed_s)
+        self.shown = journal.state(math.inf).active  # the alarms that stand, and are on in this phase
+        self.began_s = now_s = max(0.0, setting.time_s(clock()))
+        self._measuring = self._new_measuring()
+        self.sensors.alarms.resume(self.shown)
+        self._after_a_step = False
+
+        self.recorder = Recorder(path)
+        self.note(now_s, heading, setting)
+        self._earlier = earlier
+        self.model = ModelThread(self._first_model, self._new_model, workers, self.recorder)
+
+    def _new_measuring(self) -> Measuring:
+        since_s = float(np.fmax(self._whole_s, self.began_s + START_S * self.setting.site.scale**0.5))
+        measuring = Measuring(self.setting.site, self.sensors.channels, since_s, self.setting.operation.alongside)
+        measuring.resume(self.shown)
+        self.without_limit = _without_limit(self.setting.site, measuring.channels)
+        return measuring
+
+    @property
+    def age_s(self) -> float:
+        return self.history.end_s - self._whole_s
+
+    def note(self, time_s: float, *events: Event) -> None:
+        """Into the history and the recording. Any thread may call."""
+        self.history.add_standing((time_s, event) for event in events if isinstance(event, Standing))
+        self.history.journal.add(event for event in events if isinstance(event, Change | Deed))
+        for event in events:
+            self.recorder.add_event(time_s, event)
+
+    def remark(self, clock_s: float, *texts: str) -> None:
+        now_s = self._now(clock_s)
+        self.note(now_s, *(Deed(now_s, Action.SETTING, text=text) for text in texts))
+
+    def _now(self, clock_s: float) -> float:
+        """Later than all that has been shown, so that no acknowledgement covers what comes now."""
+        return max(self.setting.time_s(clock_s), self.history.end_s + 1e-6)
+
+    def step(self, packets: list[Packet], clock_s: float, output_faults: Sequence[str]) -> bool:
+        """False if the traffic has turned from real to simulated or back, which belongs in another recording."""
+        now_s = self._now(clock_s)
+        self.recorder.add_packets(packets)
+        raw = self.sensors.samples(packets, clock_s)
+        if len(raw) and np.isfinite(raw.values[:, :12]).any():
+            if self.sensors.simulated != self.setting.simulated:
+                if self._has_had_data:
+                    return False
+                self.setting = replace(self.setting, simulated=self.sensors.simulated)
+                self.note(self.history.end_s if self.history.end_s > 0 else now_s, self.setting)
+            self._has_had_data = True
+            if self._datum is None and (datum := self.sensors.datum):
+                self._datum = datum
+                self.note(now_s, Datum(datum))
+        measured = self._measuring.advance(raw, now_s)
+        if len(raw):
+            self._pass_on(measured)
+        risen = {change.alarm for change in measured.changes + self._collect() if change.active}
+        if surroundings := self.sensors.review(clock_s, self.shown, self.recorder.fault, output_faults):
+            self.note(now_s, surroundings)
+        self._announce(now_s, risen)
+        self.history.end_s = now_s
+        return True
+
+    def _pass_on(self, measured: Measured) -> None:
+        samples = measured.samples
+        self.history.add_samples(samples)
+        self.recorder.add_rows(samples=stored_samples(samples, self._sample_dtype))
+        whole = samples.time[np.isfinite(samples.column(GAP))]
+        self._whole_s = float(whole[-1]) if len(whole) else self._whole_s
+        if self.setting.operation.alongside and self._has_had_data:
+            measured.jumps[0] |= self._after_a_step
+            self._after_a_step = False
+            self.model.give(measured)
+
+    def _collect(self) -> list[Change]:
+        changes = []
+        while self.model.statuses:
+            self.note(*self.model.statuses.popleft())
+        while self.model.results:
+            foreseen = self.model.results.popleft()
+            forecasts = foreseen.forecasts.astype(self.history.row_types["forecasts"])
+            rows = {"forecasts": forecasts, "risk": foreseen.risk, "limits": foreseen.limits}
+            self.history.add_rows(**rows)
+            self.recorder.add_rows(**rows)
+            for time_s, status in foreseen.statuses:
+                self.note(float(time_s), status)
+            changes += foreseen.changes
+        return changes
+
+    def _foreseen(self) -> frozenset[str]:
+        """The model's alarms that stand. After a restart they stay as they were until it is back."""
+        if not self.setting.operation.alongside:
+            return frozenset()
+        if self.model.active is not None:
+            return self.model.active
+        return self.shown - self._measuring.alarms - self.sensors.alarms.latches.keys()
+
+    def _announce(self, now_s: float, risen: set[str]) -> None:
+        """A change is dated to when it became known, which is a little after its sample."""
+        standing = risen | self._measuring.active | self.sensors.alarms.active | self._foreseen()
+        shown = frozenset(name for name in standing if self.setting.operation.phase in ALARMS[name].phases)
+        if changed := shown ^ self.shown:
+            self.shown = shown
+            self.note(now_s, *(Change(now_s, name, name in shown) for name in ALARMS if name in changed))
+
+    def can_take(self, setting: Setting) -> bool:
+        """Whether the recording and what has been learned still hold under that setting."""
+        return _footing(setting) == _footing(self.setting) and Sensors(setting, None).channels == self.sensors.channels
+
+    def change(self, setting: Setting, clock_s: float) -> None:
+        before, self.setting = self.setting, setting
+        self.history.journal.site = setting.site
+        self.note(self._now(clock_s), setting)
+        self.sensors.change(setting)
+        self._after_a_step |= setting.operation.alignment != before.operation.alignment
+        measuring = self._new_measuring()
+        measuring.carry_on_from(self._measuring)
+        self._measuring = measuring
+        self.model.give(lambda forecasting: forecasting.change_site(setting.site))
+        if not setting.operation.alongside:
+            self.model.give(lambda forecasting: forecasting.resume(()))
+
+    def close(self) -> None:
+        self.model.close()
+        self._collect()
+        self.recorder.close()
+
+    # On the model's thread
+
+    def _new_model(self) -> Forecasting:
+        site = self.setting.site
+        return Forecasting(site, Hybrid(site, self.sensors.channels, 1 / site.live.rate_hz, self._workers))
+
+    def _first_model(self) -> Forecasting:
+        def warm() -> Forecasting:
+            return memory.warm_start(self._new_model, self.setting, (p for p in self._earlier() if p != self.path))
+
+        recalled = None
+        if self._resumed_s is not None:
+            closing = self.model.closing
+            recalled = memory.recall(warm, self.path, self.history, self._resumed_s, lambda: not closing.is_set())
+        forecasting = recalled or warm()
+        forecasting.resume(self.shown)
+        self.model.statuses.append((self.history.end_s, forecasting.status))
+        return forecasting
+
+
+def _footing(setting: Setting) -> tuple[object, ...]:
+    site = setting.site
+    return site.name, site.scale, site.carrier.name, site.carrier_at_rest
+
+
+def _without_limit(site: Site, channels: tuple[str, ...]) -> frozenset[str]:
+    """The alarms that this site gives no means to raise."""
+    gauges = Gauges(site, channels)
+    unset = {name for name, stage in STAGE_OF.items() if not len(stage.bounds(gauges))}
+    return frozenset(unset if any(feed.target_m for feed in site.feeds) else {*unset, "range_mismatch"})

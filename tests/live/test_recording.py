@@ -1,0 +1,146 @@
+import shutil
+import sqlite3
+import time
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from engine.alarms.deeds import Action, Deed
+from engine.alarms.journal import Journal
+from engine.errors import InputError
+from engine.live import recorder
+from engine.recorded import Recorded
+from engine.samples import GAP, PAIR
+from engine.sources import open_record
+from engine.storage.recording import RecordingWriter
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
+def replayed(path):
+    with Recorded(path) as recorded:
+        history = recorded.new_history(Journal(recorded.setting.site))
+        for until_s in (*np.arange(7.3, recorded.end_s(), 50), recorded.end_s()):
+            recorded.fill(history, until_s)
+    return history
+
+
+def end_s(path):
+    try:
+        with Recorded(path) as recorded:
+            return recorded.samples((GAP,)).time.max(initial=0)
+    except InputError:
+        return 0
+
+
+def test_it_replays_as_it_was_seen_while_still_being_written_and_from_a_copy(bench, swell, tmp_path):
+    bench.start().play(swell(240, lngc_sway_m=([215, 230], [0, -1.8])))
+    bench.visit.note(bench.now_s, Deed(bench.now_s, Action.NOTE, text="'); DROP TABLE events; --"))
+    bench.play(swell(2, 240.5, lngc_sway_m=([0], [-1.8])))
+    seen, path = bench.visit.history, bench.visit.path
+    wait_until(lambda: end_s(path) == seen.samples(0, np.inf).time[-1])
+    time.sleep(recorder.COMMIT_S * 2)
+    for history in (replayed(path), replayed(Path(shutil.copy(path, tmp_path)))):
+        np.testing.assert_array_equal(history.samples(0, 999).values, seen.samples(0, 999).values)
+        for rows in ("forecasts", "risk", "limits"):
+            assert getattr(history, rows)(0, 999).tobytes() == getattr(seen, rows)(0, 999).tobytes() != b""
+        assert history.journal.events(999) == seen.journal.events(999)
+        for moment in (10, 100, 235):
+            for what in ("status", "setting", "surroundings"):
+                assert getattr(history, what)(moment) == getattr(seen, what)(moment)
+    with sqlite3.connect(path) as database:
+        (count, first), = database.execute("SELECT count(*), min(data) FROM packets")  # fmt: skip
+    assert count == 2 * (481 + 5)
+    assert b"GGA" in first
+
+
+def test_a_recording_is_a_record(bench, swell):
+    truth = swell(20)
+    bench.start().play(truth)
+    path = bench.visit.path
+    bench.stop()
+    assert [file.name for file in path.parent.iterdir()] == [path.name]
+    record = open_record(path)
+    assert (record.simulated, record.samples.channels, record.samples.time[0]) == (True, PAIR, 0)
+    np.testing.assert_allclose(record.samples.column("lngc_roll_deg")[-10:], truth.values[-19::2, 9], atol=0.01)
+
+
+def test_a_full_disk_raises_an_alarm_and_loses_nothing_once_there_is_room(bench, swell, monkeypatch):
+    pages, write = [2**30], RecordingWriter.write
+
+    def write_within_quota(writer, batch):  # SQLite's own "database or disk is full"
+        writer._database.execute(f"PRAGMA max_page_count = {pages[0]}")
+        write(writer, batch)
+
+    monkeypatch.setattr(RecordingWriter, "write", write_within_quota)
+    monkeypatch.setattr(recorder, "RETRY_S", 0.1)
+    bench.start().play(swell(10))
+    pages[0] = 1
+    bench.play(swell(30, 10.5))
+    wait_until(lambda: bench.visit.recorder.fault)
+    bench.play(swell(10, 41, lngc_sway_m=([0, 8], [0, -1.8])))
+    assert {"recording_failed", "gap_breach"} <= bench.visit.shown
+    assert "disk is full" in bench.visit.history.surroundings(bench.now_s).reasons["recording_failed"]
+
+    pages[0] = 2**30
+    wait_until(lambda: not bench.visit.recorder.fault)
+    bench.play(swell(20, 51.5, lngc_sway_m=([0], [-1.8])))
+    assert "recording_failed" not in bench.visit.shown
+    seen, path = bench.visit.history, bench.visit.path
+    bench.stop()
+    np.testing.assert_array_equal(replayed(path).samples(0, 99).time, seen.samples(0, 99).time)
+
+
+def test_with_nowhere_to_record_the_watch_goes_on(bench, swell, home, monkeypatch):
+    monkeypatch.setattr(recorder, "MOST_HELD_BYTES", 1000)
+    monkeypatch.setattr(recorder, "RETRY_S", 0.05)
+    home.write_text("a file in the folder's place")
+    bench.start().play(swell(10))
+    wait_until(lambda: bench.visit.recorder.fault)
+    bench.play(swell(10, 10.5, lngc_sway_m=([0, 8], [0, -1.8])))
+    assert {"recording_failed", "gap_breach"} <= bench.visit.shown
+    time.sleep(0.3)
+    home.unlink()
+    seen, path = bench.visit.history, bench.visit.path
+    bench.stop()
+    assert replayed(path).journal.events(99) == seen.journal.events(99)  # past the limit, only samples are dropped
+
+
+def test_a_recording_that_is_deleted_is_begun_again(bench, swell):
+    bench.start().play(swell(10))
+    path = bench.visit.path
+    wait_until(lambda: end_s(path))
+    path.unlink()
+    bench.play(swell(10, 10.5))
+    bench.stop()
+    assert open_record(path).duration_s > 9
+
+
+def test_a_damaged_recording_is_left_alone_and_a_new_one_begun(bench, swell):
+    bench.start().play(swell(10))
+    path = bench.visit.path
+    bench.stop()
+    path.write_bytes(damaged := path.read_bytes()[:5000])
+    with pytest.raises(InputError, match="cannot read the recording"):
+        open_record(path)
+    assert bench.start().visit.path != path
+    assert "could not be resumed" in bench.notices[0]
+    assert path.read_bytes() == damaged
+
+
+@pytest.mark.parametrize(
+    ("pragma", "message"), [("application_id = 7", "not a Gapwatch recording"), ("user_version = 2", "newer Gapwatch")]
+)
+def test_another_programs_file_or_a_newer_format_is_named(bench, pragma, message):
+    path = bench.start().visit.path
+    bench.stop()
+    with sqlite3.connect(path) as database:
+        database.execute(f"PRAGMA {pragma}")
+    with pytest.raises(InputError, match=message):
+        open_record(path)
