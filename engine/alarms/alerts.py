@@ -47,3 +47,6 @@ class AlarmState:
     silent_for_s: float = 0.0  # until what was silenced sounds again
     active: frozenset[str] = frozenset()  # every condition that holds, shelved or not
     unacknowledged: frozenset[str] = frozenset()
+
+    def alert_about(self, situation: str | None) -> Alert | None:
+        return next((alert for alert in self.alerts if alert.alarm.situation == situation), None)

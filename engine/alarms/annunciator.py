@@ -40,6 +40,10 @@ def shelf_covers(situation: str, shown: str | None) -> tuple[str, ...]:
     return tuple(n for n in stages if n not in NEVER_SHELVED and (n in seen or ALARMS[n].priority < Priority.ALARM))
 
 
+def _urgency(alert: Alert) -> tuple[float, ...]:
+    return alert.active, alert.priority, not alert.acknowledged, alert.name in NEVER_SHELVED, alert.since_s
+
+
 class Annunciator:
     """Give it changes and deeds in order of time. Those about alarms that it does not know change nothing."""
 
@@ -81,7 +85,7 @@ class Annunciator:
 
     def state(self) -> AlarmState:
         alerts = [alert for alert in map(self._alert, STAGES) if alert is not None]
-        alerts.sort(key=lambda a: (a.active, a.priority, not a.acknowledged, a.since_s), reverse=True)
+        alerts.sort(key=_urgency, reverse=True)
         shelved = [
             replace(shelf, standing=next((name for name in reversed(shelf.stages) if name in self._active), None))
             for shelf in sorted(self._shelves.values(), key=lambda shelf: shelf.until_s)
@@ -172,18 +176,3 @@ class Annunciator:
         stages = STAGES[situation]
         missed = waiting[-1] if waiting and stages.index(waiting[-1]) > stages.index(name) else None
         return Alert(name, name in self._active, not waiting, self._rose_s[name], missed, name in self._escalated)
-
-
-def annunciate(changes, deeds, site):  # type: ignore[no-untyped-def]
-    """Superseded by `Journal`."""
-    from types import SimpleNamespace
-
-    annunciator = Annunciator(site.alarms)
-    for event in sorted([*changes, *deeds], key=lambda event: event.time):
-        annunciator.take(event)
-    state = annunciator.state()
-    return SimpleNamespace(
-        alerts=lambda: state.alerts,
-        audible=lambda: state.audible,
-        silent_for=lambda now_s: max(0.0, annunciator._silent_until_s - now_s),
-    )

@@ -139,3 +139,8 @@ def test_the_site_s_advice_replaces_ours():
     (alert,) = after("+gap_breach").alerts
     assert alert.advice(SITE).startswith("Alert the mooring master")
     assert alert.advice(SITE.model_copy(update={"advice": {"gap_breach": "Channel 12"}})) == "Channel 12"
+
+
+def test_a_breach_stays_ahead_of_the_alarms_that_it_brings():
+    alerts = after("+gap_breach", "+fender_overload", "+hawser_overload", "+range_mismatch").alerts
+    assert [alert.alarm.situation for alert in alerts] == ["gap", "hawsers", "fenders", "range"]
