@@ -1,15 +1,26 @@
 """Open any readable file as a record."""
 
+import re
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 from engine.errors import InputError
+from engine.records.choices import ImportChoices, find_choices, load_choices
 from engine.records.record import Record
 from engine.site import Site, load_site
 from engine.storage.recording import is_recording
 
+RECORD_SUFFIXES = {".csv", ".tsv", ".txt", ".dat", ".asc", ".prn", ".out", ".outb", ".xlsx", ".xlsm", ".xls", ".ods"}
+RECORD_SUFFIXES |= {".mat", ".tdms", ".h5", ".hdf5"}
+NOT_RECORDS = re.compile(
+    r"^[.~]|^(readme|licen[cs]e|notes?|conditions)\b|licen[cs]e\.txt$|\.(simulated|unsettled)\.txt$"
+)
 
-def open_record(path: Path, site: Site | None = None, scale: float = 1.0) -> Record:
+
+def open_record(
+    path: Path, site: Site | None = None, scale: float = 1.0, choices: ImportChoices | None = None
+) -> Record:
     """A clean table, a log of telegrams or a recording. It imports the readers, which is slow."""
     from engine.records.clean_table import read_record
     from engine.records.sensor_log import is_log, read_log
@@ -19,11 +30,41 @@ def open_record(path: Path, site: Site | None = None, scale: float = 1.0) -> Rec
     return read_log(path, site, scale) if is_log(path) else read_record(path, scale)
 
 
-def open_with_site(path: Path, site_path: Path | None, scale: float) -> tuple[Site, Record]:
+def open_with_site(
+    path: Path, site_path: Path | None, scale: float, choices: ImportChoices | None = None
+) -> tuple[Site, Record]:
     """The site is the one named, or else a recording's own, or else the reference site."""
     site = load_site(site_path)
-    record = open_record(path, site, scale)
+    record = open_record(path, site, scale, choices)
     return (site if site_path else record.site or site), record
+
+
+def choices_for(path: Path, choices: ImportChoices | None = None) -> tuple[ImportChoices, Path | None]:
+    """The choices in force for a file: those given, over any saved beside it or in its folder; and where those are."""
+    choices = choices or ImportChoices()
+    saved = None if choices.standalone else find_choices(path)
+    return (choices.over(load_choices(saved)) if saved else choices), saved
+
+
+def record_files(folder: Path, choices: ImportChoices | None = None) -> list[Path]:
+    """Those that look like records by name: no notes, choices, still-water records or second vessels' files."""
+    try:
+        files = sorted(path for path in folder.iterdir() if path.is_file() and _looks_like_record(path))
+    except OSError as error:
+        raise InputError(f"{folder}: cannot read the folder: {error.strerror}") from error
+    helpers: set[Path] = set()
+    for path in files:
+        with suppress(InputError):  # opening that record will name the fault
+            chosen, _ = choices_for(path, choices)
+            zero = chosen.zero_file
+            named = (zero, zero and chosen.second_of(zero), chosen.second_of(path))
+            helpers |= {helper.resolve() for helper in named if helper}
+    return [path for path in files if path.resolve() not in helpers]
+
+
+def _looks_like_record(path: Path) -> bool:
+    name = path.name.lower().removesuffix(".gz")
+    return not NOT_RECORDS.search(name) and (Path(name).suffix in RECORD_SUFFIXES or is_recording(path))
 
 
 def _open_recording(path: Path, scale: float) -> Record:

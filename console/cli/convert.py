@@ -2,10 +2,18 @@
 
 import typer
 
-from console.cli.options import OutPath, RecordPath, Scale, SitePath, refuse_overlap
+from console.cli.options import OutPath, RecordPath, Scale, SitePath, refuse_overlap, with_import_options
+from engine.records.choices import ImportChoices
 
 
-def convert(record_path: RecordPath, out: OutPath, site_path: SitePath = None, scale: Scale = 1.0) -> None:
+@with_import_options
+def convert(
+    record_path: RecordPath,
+    out: OutPath,
+    site_path: SitePath = None,
+    scale: Scale = 1.0,
+    choices: ImportChoices | None = None,
+) -> None:
     """Write a log of telegrams, a recording or a table as a clean table: full scale, on its own time base."""
     from engine.records.output import output_file
     from engine.records.provenance import mark_simulated
@@ -14,7 +22,7 @@ def convert(record_path: RecordPath, out: OutPath, site_path: SitePath = None, s
     from engine.sources import open_with_site
 
     refuse_overlap(record=record_path, site=site_path, table=out)
-    _, record = open_with_site(record_path, site_path, scale)
+    _, record = open_with_site(record_path, site_path, scale, choices)
     samples = record.samples.select(tuple(name for name in record.samples.channels if name not in ACCURACIES))
     with output_file(out) as file:
         write_clean_table(file, samples)

@@ -8,17 +8,19 @@ from typing import Annotated
 
 import typer
 
-from console.cli.options import RecordPath, Scale, SitePath, refuse_overlap
+from console.cli.options import RecordPath, Scale, SitePath, refuse_overlap, with_import_options
 from console.cli.progress import terminal_progress
 from engine.errors import InputError
 from engine.forecast.progress import Progress, Report
 from engine.readings import Packet
+from engine.records.choices import ImportChoices
 
 MAX_RATE_HZ, MAX_JITTER_S = 200.0, 2.0
 LEAD_S = 0.2  # from now to the first packet, beyond the time to prepare it
 TRIAL_S = 5.0  # a feed with nothing to send in this long is mentioned
 
 
+@with_import_options
 def emit(
     record_path: RecordPath,
     site_path: SitePath = None,
@@ -36,6 +38,7 @@ def emit(
     ] = None,
     seed: Annotated[int, typer.Option(min=0, help="The same seed gives the same jitter.")] = 0,
     scale: Scale = 1.0,
+    choices: ImportChoices | None = None,
 ) -> None:
     """Play a record as a site's sensor traffic, marked as simulated."""
     from engine.feeds.traffic import traffic
@@ -52,7 +55,7 @@ def emit(
     site = load_site(site_path)
     if not site.feeds:
         raise InputError(f"{site_path}: the site has no [[feeds]] to play")
-    record = open_record(record_path, site, scale)
+    record = open_record(record_path, site, scale, choices)
     if not 0 <= start < record.duration_s:
         raise InputError(f"--start must be from 0 to under the record's {record.duration_s:g} s, not {start:g}")
     pace = math.sqrt(site.scale)

@@ -6,14 +6,16 @@ from typing import Annotated
 
 import typer
 
-from console.cli.options import OutPath, RecordPath, Scale, Seed, SitePath, refuse_overlap
+from console.cli.options import OutPath, RecordPath, Scale, Seed, SitePath, refuse_overlap, with_import_options
 from console.cli.progress import terminal_progress
 from engine.errors import InputError
 from engine.forecast.progress import Progress
+from engine.records.choices import ImportChoices
 
 CHUNK_S = 320.0
 
 
+@with_import_options
 def forecast(
     record_path: RecordPath,
     out: OutPath,
@@ -22,6 +24,7 @@ def forecast(
     seed: Seed = 0,
     site_path: SitePath = None,
     scale: Scale = 1.0,
+    choices: ImportChoices | None = None,
 ) -> None:
     """Forecast a whole record with no window, as fast as the engine goes."""
     from engine.feeds.replay import replay
@@ -34,7 +37,7 @@ def forecast(
 
     model_path = Path(model) if is_model_file(model) else None
     refuse_overlap(record=record_path, site=site_path, model=model_path, forecast=out, alarm=alarms)
-    site, record = open_with_site(record_path, site_path, scale)
+    site, record = open_with_site(record_path, site_path, scale, choices)
     channels = record.samples.channels
     count, last_s, faults = 0, 0.0, set()
     with ExitStack() as stack:
@@ -58,7 +61,7 @@ def forecast(
     kind = "simulated record" if record.simulated else "record"
     notes = [
         f"{count:,} forecasts from the {kind} {record.name}, {record.duration_s / 60:,.0f} min; "
-        f"{site.name}, scale 1:{scale:g}"
+        f"{site.name}, scale 1:{record.scale:g}"
     ]
     notes += [f"note: {note}" for note in record.notes()]
     notes += [

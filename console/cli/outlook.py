@@ -6,14 +6,25 @@ from typing import Annotated
 
 import typer
 
-from console.cli.options import Accuracy, RecordPath, ResultsPath, Scale, Seed, SitePath, refuse_overlap
+from console.cli.options import (
+    Accuracy,
+    RecordPath,
+    ResultsPath,
+    Scale,
+    Seed,
+    SitePath,
+    refuse_overlap,
+    with_import_options,
+)
 from console.cli.progress import terminal_progress
 from console.cli.score_tables import as_text, heading
 from engine.forecast.sensor import SENSOR_ACCURACY
+from engine.records.choices import ImportChoices
 
 LEGEND = "skill is R²; coverage is of the calibrated 95% band, and own_coverage of the Bayesian network's own"
 
 
+@with_import_options
 def outlook(
     record_path: RecordPath,
     out: ResultsPath = None,
@@ -24,6 +35,7 @@ def outlook(
     accuracy: Accuracy = SENSOR_ACCURACY,
     site_path: SitePath = None,
     scale: Scale = 1.0,
+    choices: ImportChoices | None = None,
 ) -> None:
     """Forecast each ten minutes' mean, maximum and minimum: bnn beside lstm, ann and persistence."""
     from engine.analysis.outlook_blocks import STATISTICS
@@ -34,14 +46,14 @@ def outlook(
     from engine.sources import open_with_site
 
     refuse_overlap(record=record_path, site=site_path, scores=out, series=series)
-    site, record = open_with_site(record_path, site_path, scale)
+    site, record = open_with_site(record_path, site_path, scale, choices)
     with ExitStack() as stack:
         files = {path: stack.enter_context(output_file(path)) for path in (out, series) if path}
         workers, report = stack.enter_context(Workers()), stack.enter_context(terminal_progress())
         study = study_outlook(record, site, workers, seed=seed, accuracy=accuracy, report=report)
         for path, table in ((out, study.scores), (series, study.series)):
             if path:
-                write_results(files[path], path, table, {"site": site.name, "scale": scale, "seed": seed})
+                write_results(files[path], path, table, {"site": site.name, "scale": record.scale, "seed": seed})
 
     typer.echo(f"{heading(record, site)}\n{study.blocks:,} ten-minute blocks, scored on the last 20%; {LEGEND}")
     for channel, length in study.input_lengths.items():

@@ -5,12 +5,14 @@ from typing import Annotated
 
 import typer
 
-from console.cli.options import Accuracy, RecordPath, Scale, Seed, SitePath, refuse_overlap
+from console.cli.options import Accuracy, RecordPath, Scale, Seed, SitePath, refuse_overlap, with_import_options
 from console.cli.progress import terminal_progress
 from console.cli.score_tables import as_text, by_horizon, heading
 from engine.forecast.sensor import SENSOR_ACCURACY
+from engine.records.choices import ImportChoices
 
 
+@with_import_options
 def train(
     record_path: RecordPath,
     out: Annotated[Path, typer.Option(metavar="FILE", help="The model file to write.")],
@@ -21,6 +23,7 @@ def train(
     accuracy: Accuracy = SENSOR_ACCURACY,
     site_path: SitePath = None,
     scale: Scale = 1.0,
+    choices: ImportChoices | None = None,
 ) -> None:
     """Train a model on a record, score it on the last 30%, and save it for `forecast --model FILE`."""
     from engine.analysis.training import train_model
@@ -28,7 +31,7 @@ def train(
     from engine.sources import open_with_site
 
     refuse_overlap(record=record_path, site=site_path, model=out)
-    site, record = open_with_site(record_path, site_path, scale)
+    site, record = open_with_site(record_path, site_path, scale, choices)
     with Workers() as workers, terminal_progress() as report:
         result = train_model(model, site, record, out, workers, seed=seed, accuracy=accuracy, report=report)
     typer.echo(f"{heading(record, site)}\n{by_horizon(result.scores, ['channel'])}")

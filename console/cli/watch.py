@@ -3,7 +3,8 @@
 import typer
 
 from console.cli.live import live
-from console.cli.options import RecordPath, Scale, SitePath
+from console.cli.options import RecordPath, Scale, SitePath, with_import_options
+from engine.records.choices import ImportChoices
 
 
 def console(context: typer.Context) -> None:
@@ -22,7 +23,13 @@ def console(context: typer.Context) -> None:
             run_console(load_site(), None, lambda window: window.open_simulated())
 
 
-def replay(record_path: RecordPath, site_path: SitePath = None, scale: Scale = 1.0) -> None:
+@with_import_options
+def replay(
+    record_path: RecordPath,
+    site_path: SitePath = None,
+    scale: Scale = 1.0,
+    choices: ImportChoices | None = None,
+) -> None:
     """Open the console on a record: pause, seek, 0.25× to 100×."""
     from console.app import has_display, run_console
     from engine.site import load_site
@@ -31,5 +38,5 @@ def replay(record_path: RecordPath, site_path: SitePath = None, scale: Scale = 1
     if not record_path.exists() or not has_display():  # no window could show it: name the record's fault first
         from engine.sources import open_record
 
-        open_record(record_path, site, scale).period_s()
+        open_record(record_path, site, scale, choices).period_s()
     run_console(site, site_path, lambda window: window.open_record(record_path, scale))

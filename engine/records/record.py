@@ -1,6 +1,7 @@
 """A record: one file's samples at full scale, and what is known about them."""
 
 from dataclasses import dataclass
+from textwrap import shorten
 
 import numpy as np
 
@@ -36,6 +37,13 @@ class Record:
     remarks: tuple[str, ...] = ()  # anything else that its reader has to tell
     site: Site | None = None  # if the file names its own
     rate_hz: float | None = None  # if the file states it
+    # What the user must settle before this pair has a gap. Until then the carrier's motions come before the FLNG's:
+    # `has_gap` is false for channels in that order, so nothing that is given these samples derives a gap from them.
+    unsettled: tuple[str, ...] = ()
+
+    @property
+    def gap_settled(self) -> bool:
+        return not self.unsettled
 
     @property
     def duration_s(self) -> float:
@@ -46,8 +54,11 @@ class Record:
         channels = self.samples.channels
         absent = [name for name in PAIR if name not in channels] if has_two_vessels(channels) else []
         notes = [f"the gap is unknown without {', '.join(absent)}"] if absent else []
-        unused = [f"columns not used: {', '.join(self.unused)[:200]}"] if self.unused else []
-        return [*notes, *unused, *self.remarks]
+        notes += [f"there is no gap until you settle {'; '.join(self.unsettled)}"] * bool(self.unsettled)
+        others = [signal.name for signal in self.others]
+        for what, names in (("columns not used", self.unused), ("for plots and statistics only", others)):
+            notes += [f"{what}: {shorten(', '.join(names), 200, placeholder=' …')}"] * bool(names)
+        return [*notes, *self.remarks]
 
     def period_s(self) -> float:
         """The sample period, from the opening samples alone, so that cutting the record cannot change it."""

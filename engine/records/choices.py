@@ -1,0 +1,194 @@
+"""How to take a file that is no clean table: what the import dialog, the flags and a saved TOML file all say."""
+
+import tomllib
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, model_validator
+
+from engine.errors import InputError
+from engine.records.axes import axes_matrix
+from engine.records.output import output_file
+from engine.records.record import MAX_SCALE
+from engine.records.units import UNITS, unit_of
+from engine.samples import DOFS, PAIR, WAVE
+from engine.site.reader import faults_of, key_name
+
+FORMAT_VERSION = 1
+MAX_BYTES = 1_000_000
+FOLDER_CHOICES = "import.toml"
+MOTIONS = {channel.rpartition("_")[0]: channel for channel in (*PAIR, *DOFS, WAVE)}  # flng_heave → flng_heave_m
+FILE_KEYS = ("zero_file", "second_file")
+ROTATION_ORDERS = ("zyx", "xyz", "zxy", "yxz", "yzx", "xzy")
+
+
+class Unsettled(InputError):
+    """The file can be read once the user has chosen. The message names the flag that settles it."""
+
+
+def _unit(kind: str) -> AfterValidator:
+    def check(text: str) -> str:
+        if (unit := unit_of(text)) is None or unit.kind != kind:
+            raise ValueError(f"should be one of {', '.join(UNITS[kind])}")
+        return text
+
+    return AfterValidator(check)
+
+
+def _axes(text: str) -> str:
+    axes_matrix(text)
+    return text
+
+
+def _order(text: str) -> str:
+    if text not in ROTATION_ORDERS:
+        raise ValueError(f"should be one of {', '.join(ROTATION_ORDERS)}")
+    return text
+
+
+def _motions(channels: dict[str, "ChannelChoice"]) -> dict[str, "ChannelChoice"]:
+    if unknown := [name for name in channels if name not in MOTIONS]:
+        raise ValueError(f"{unknown[0]} is no motion; write one like heave, flng_roll, lngc_sway or wave")
+    return channels
+
+
+class _Choices(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+
+class ChannelChoice(_Choices):
+    column: str | None = Field(None, description='The column that holds it; "" leaves the motion out')
+    unit: str | None = Field(None, description="In place of the unit that the file states")
+    flip: bool = Field(False, description="The column has the opposite sign to the file's axes")
+    zero: float | None = Field(None, description="What the column reads at rest, in its own unit and sign")
+
+
+class BodyChoice(_Choices):
+    name: str | None = Field(None, description="What the file calls it")
+    point_m: tuple[float, float, float] | None = Field(
+        None, description="The tracked point: forward, to port and up from the centre of gravity, at full scale"
+    )
+
+
+class ImportChoices(_Choices):
+    """What is None is not chosen: the file must say it, or it is not needed."""
+
+    format_version: Literal[1] = 1
+    site: str | None = Field(None, description="The name of the site that the record is of")
+    scale: float | None = Field(None, ge=1, le=MAX_SCALE, description="64 for a 1:64 model; 1 for full scale")
+    axes: Annotated[str, AfterValidator(_axes)] | None = Field(None, description="Where the file's x, y and z point")
+    heading_deg: float | None = Field(
+        None, ge=-360, le=360, description="How far to port of that forward the bows point at rest"
+    )
+    rotation_order: Annotated[str, AfterValidator(_order)] | None = Field(
+        None, description="zyx means Rz·Ry·Rx, in the file's axes"
+    )
+    length_unit: Annotated[str, _unit("length")] | None = Field(None, description="For motions that state none")
+    angle_unit: Annotated[str, _unit("angle")] | None = Field(None, description="For angles that state none")
+    time_unit: Annotated[str, _unit("time")] | None = Field(None, description="For a time that states none")
+    time_column: str | None = Field(None, description="The column that holds the time")
+    rate_hz: float | None = Field(None, ge=1e-6, le=1e7, description="Rows a second, if the file has no time")
+    sheet: str | None = Field(None, description="The sheet of a workbook")
+    start_s: float | None = Field(None, ge=0, description="Use it from here: the file's seconds from its first row")
+    end_s: float | None = Field(None, gt=0, description="Use it up to here")
+    zero_file: Path | None = Field(None, description="A still-water record with the same columns")
+    zeroed: bool = Field(False, description="The positions read zero at rest already")
+    second_file: Path | None = Field(None, description="The other vessel's file")
+    second_name: tuple[Annotated[str, Field(min_length=1)], str] | None = Field(
+        None, description="The other vessel's file has the same name, with the first text replaced by the second"
+    )
+    second_delay_s: float | None = Field(None, description="Added to the second file's time")
+    flng: BodyChoice = BodyChoice()
+    carrier: BodyChoice = BodyChoice()
+    body: BodyChoice = BodyChoice()  # of a record of one body
+    channels: Annotated[dict[str, ChannelChoice], AfterValidator(_motions)] = {}
+    standalone: bool = False  # these are all the choices: any saved beside the record are not looked for
+
+    @model_validator(mode="after")
+    def _has_a_part(self) -> Self:
+        if self.end_s is not None and self.end_s <= (self.start_s or 0):
+            raise ValueError("the part to use must end after it starts")
+        return self
+
+    def chosen(self) -> dict[str, Any]:
+        return self.model_dump(exclude_defaults=True)
+
+    def over(self, base: "ImportChoices") -> "ImportChoices":
+        """These, and those of `base` where these say nothing."""
+        return make_choices(_merged(base.chosen(), self.chosen()))
+
+    def second_of(self, path: Path) -> Path | None:
+        if self.second_file is None and self.second_name and self.second_name[0] in path.name:
+            return path.parent / path.name.replace(*self.second_name)
+        return self.second_file
+
+
+def _merged(base: dict[str, Any], top: dict[str, Any]) -> dict[str, Any]:
+    return base | {key: _merged(base.get(key, {}), new) if isinstance(new, dict) else new for key, new in top.items()}
+
+
+def make_choices(values: dict[str, Any], names: dict[str, str] | None = None) -> ImportChoices:
+    """A fault names its key, or what `names` calls that key."""
+    try:
+        return ImportChoices.model_validate(values)
+    except ValidationError as error:
+        path, message = faults_of(error)[0]
+        key = (names or {}).get(str(path[0]), key_name(path)) if path else ""
+        raise InputError(f"{key}: {message}" if key else message) from error
+
+
+def choices_path(record: Path, for_folder: bool = False) -> Path:
+    return record.parent / (FOLDER_CHOICES if for_folder else f"{record.name}.{FOLDER_CHOICES}")
+
+
+def find_choices(record: Path) -> Path | None:
+    """Those saved for this file, or else for its folder."""
+    return next(filter(Path.is_file, (choices_path(record), choices_path(record, for_folder=True))), None)
+
+
+def load_choices(path: Path) -> ImportChoices:
+    """The files that they name are taken from the folder that they are in."""
+    try:
+        with path.open(encoding="utf-8-sig") as file:
+            text = file.read(MAX_BYTES + 1)
+        if len(text) > MAX_BYTES:
+            raise InputError("import choices may hold at most 1 MB")
+        values = tomllib.loads(text)
+        if isinstance(version := values.get("format_version"), int) and version > FORMAT_VERSION:
+            raise InputError(f"format_version {version} needs a newer Gapwatch; this one reads {FORMAT_VERSION}")
+        files = {key: path.parent / values[key] for key in FILE_KEYS if isinstance(values.get(key), str)}
+        return make_choices(values | files | {"standalone": True})
+    except OSError as error:
+        raise InputError(f"{path}: cannot read the import choices: {error.strerror}") from error
+    except (UnicodeDecodeError, tomllib.TOMLDecodeError, RecursionError) as error:
+        raise InputError(f"{path}: not valid TOML in UTF-8: {error}") from error
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from error
+
+
+def save_choices(choices: ImportChoices, path: Path) -> None:
+    import tomlkit
+
+    def fill(table: Any, model: BaseModel) -> Any:
+        for key in model.model_dump(exclude_defaults=True, exclude={"standalone"}):
+            value = getattr(model, key)
+            if isinstance(value, dict):
+                table[key] = {name: fill(tomlkit.table(), inner) for name, inner in value.items()}
+            elif isinstance(value, BaseModel):
+                table[key] = fill(tomlkit.table(), value)
+            else:
+                item = tomlkit.item(_from_folder(value, path.parent) if isinstance(value, Path) else value)
+                table[key] = item.comment(type(model).model_fields[key].description or "")
+        return table
+
+    document = tomlkit.document()
+    document.add(tomlkit.comment("How Gapwatch takes a record. Every key but format_version is optional."))
+    document["format_version"] = FORMAT_VERSION
+    with output_file(path) as file:
+        file.write(tomlkit.dumps(fill(document, choices)))
+
+
+def _from_folder(path: Path, folder: Path) -> str:
+    """Relative where it can be, so that a campaign may be moved."""
+    path, folder = path.resolve(), folder.resolve()
+    return (path.relative_to(folder) if path.is_relative_to(folder) else path).as_posix()
