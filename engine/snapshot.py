@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from engine.alarms.scorecard import CHECKED_AT_S, MEMORY_S, Scorecard
 from engine.clearance.relative import carrier_pose
 from engine.forecast.protocol import AHEAD_S, STEPS, ModelStatus, step_of
 from engine.forecast.track import Track
@@ -46,6 +47,18 @@ class Risk:
     least_m: float
     in_s: float  # when it is nearest to its limit
     end: str  # and where: "fore" or "aft"
+    height: str  # "deck" or "bilge"
+    drift_mps: float  # the gap's closing speed, if a drift that the model does not foresee has raised the chance
+
+
+@dataclass(frozen=True)
+class Health:
+    """How the forecasts for 8 s ahead have lately done: the grounds of `forecast_degraded`. NaN if too few tell."""
+
+    coverage: float  # the share inside their 95% bands in the last two minutes, over all motions and the gap
+    skill: float  # the gap's in the last five minutes; for one body, the median of its motions'
+    error: float  # RMS, likewise
+    growth: float  # of all errors in the last three minutes, over the ten before
 
 
 class Snapshot:
@@ -127,13 +140,29 @@ class Snapshot:
         return Path(ahead_s[shown], (_SMOOTH @ np.r_[start, mean])[shown], half_width[shown], _useful_until(skill))
 
     def risk(self, horizon_s: float) -> Risk | None:
-        if not len(self._risk):
+        """A gap that is measured past its limit is no matter of chance: then the chance is 1, and the time now."""
+        step, corner = step_of(horizon_s), self.nearest_corner
+        if not len(self._risk) or corner is None or np.isnan(self._risk[-1]["chance"][step]):
             return None
-        risk, step = self._risk[-1], step_of(horizon_s)
+        risk = self._risk[-1]
+        least_m, drift_mps = min(float(risk["least_m"][step]), self.present(GAP)), float(risk["drift_mps"])
+        if self.present(GAP) < self.site.gap.limit_m:
+            return Risk(horizon_s, 1.0, least_m, 0.0, *corner, drift_mps)
         in_s = max(0.0, risk["time"] + risk["when_s"][step] - self.now_s)
-        least_m = min(float(risk["least_m"][step]), self.present(GAP))
-        chance = 1.0 if self.present(GAP) < self.site.gap.limit_m else float(risk["chance"][step])
-        return Risk(horizon_s, chance, least_m, in_s, "fore" if risk["fore"][step] else "aft")
+        end, height = "fore" if risk["fore"][step] else "aft", "deck" if risk["deck"][step] else "bilge"
+        return Risk(horizon_s, float(risk["chance"][step]), least_m, in_s, end, height, drift_mps)
+
+    def health(self) -> Health | None:
+        """None if no forecast has just come true. It takes a few milliseconds."""
+        history, timeout_s = self._history, self.site.alarms.data_timeout_s
+        span = self.now_s - MEMORY_S - CHECKED_AT_S - timeout_s - 2, self.now_s
+        samples, forecasts = history.samples(*span), history.forecasts(*span)
+        if not len(samples) or not len(forecasts):
+            return None
+        scored = Scorecard(history.forecast_channels, timeout_s).add(samples, forecasts)
+        if not len(scored) or scored["time"][-1] < self.now_s - timeout_s - 2:
+            return None
+        return Health(*(float(scored[figure][-1]) for figure in ("coverage", "skill", "error", "growth")))
 
     def earlier(self, channel: str, horizon_s: float) -> tuple[Array, Array]:
         """What was forecast `horizon_s` before each past moment: seconds from now, and values."""

@@ -41,6 +41,8 @@ RISK_DTYPE = np.dtype(
         ("least_m", "f4", STEPS),  # the expected least gap
         ("when_s", "f4", STEPS),  # after the origin: the first expected breach, or else the moment nearest to one
         ("fore", "?", STEPS),  # the closer end at that moment
+        ("deck", "?", STEPS),  # and whether its deck is closer than its bilge
+        ("drift_mps", "f4"),  # the gap's closing speed, if an unforeseen drift has raised the chance; else 0
     ]
 )
 

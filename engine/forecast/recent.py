@@ -57,6 +57,12 @@ class RunningLevel(Stateful):
         self._mean = self._mean + (values - self._mean).sum(axis=0) / self._count
 
 
+def window_means(rows: Array, start: Array, end: Array) -> Array:
+    """The mean of `rows[start:end]` for each start and end: (windows, columns)."""
+    sums = np.vstack([np.zeros(rows.shape[1]), rows.cumsum(axis=0)])
+    return (sums[end] - sums[start]) / np.maximum(end - start, 1)[:, None]
+
+
 def over_neighbours(width: float) -> Array:
     """A (steps, steps) matrix that averages each step with those within about `width` of it, in ratio."""
     position = np.log(np.arange(1, STEPS + 1))

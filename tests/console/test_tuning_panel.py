@@ -1,0 +1,45 @@
+import pytest
+from PySide6.QtCore import Qt
+
+from console.views.tuning import TuningPanel
+
+
+@pytest.fixture
+def panel(window):
+    panel = TuningPanel(window)
+    panel.setParent(window)  # which stops its job on closing
+    panel.refresh()
+    return panel
+
+
+def finish(qtbot, panel):
+    qtbot.waitUntil(lambda: panel.refresh() or panel.jobs.job is None, timeout=90_000)
+
+
+def column(table, place):
+    return [table.item(row, place).text() for row in range(table.rowCount())]
+
+
+def test_a_file_is_scored_and_each_rule_lists_its_leads(panel, qtbot, eventful_path):
+    assert not panel.score_open.isEnabled()
+    panel.start_on_file(eventful_path)
+    finish(qtbot, panel)
+    assert "eventful" in panel.title.text()
+    assert column(panel.table, 0)[panel.table.currentRow()] == "Gapwatch (site)"
+    assert panel.chart.ring.getData()[1].tolist() == [panel.tuning.site_trial.score.warned(8)]
+    (began,) = column(panel.breaches, 0)
+    assert "0:06:30" < began < "0:06:45"
+    panel.table.selectRow(column(panel.table, 1).index("gap under 3.15 m"))
+    assert column(panel.breaches, 2) in (["1 s"], ["2 s"], ["3 s"])  # 0.15 m at 0.08 m/s
+
+
+def test_a_bad_file_and_a_cancelled_job_leave_it_ready(panel, window, qtbot, eventful_path, tmp_path):
+    panel.start_on_file(tmp_path / "absent.csv")
+    finish(qtbot, panel)
+    assert "absent.csv" in window.notice.text()
+    panel.start_on_file(eventful_path)
+    qtbot.mouseClick(panel.jobs.cancel, Qt.MouseButton.LeftButton)
+    finish(qtbot, panel)
+    assert panel.jobs.text.text() == "Cancelled"
+    assert panel.tuning is None
+    assert panel.score_file.isEnabled()
