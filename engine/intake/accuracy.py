@@ -3,8 +3,8 @@
 import math
 
 from engine.intake.failover import Member
-from engine.intake.report import Fault
-from engine.intake.vessel import TITLES, Pose, Vessel
+from engine.intake.report import VESSEL_TITLES, Fault
+from engine.intake.vessel import Pose, Vessel
 from engine.site import Site
 
 COARSEST_SHARE = 0.1  # of the distance between the hulls
@@ -73,4 +73,4 @@ def _too_coarse(vessel: Vessel, errors: tuple[float, ...]) -> Fault:
     heading = f"heading too coarse (±{vessel.heading.accuracy:.2g}°)"
     position = f"position too coarse (±{float(f'{vessel.position.accuracy:.2g}'):g} m)"
     causes = position, heading, heading, f"attitude too coarse (±{vessel.attitude.accuracy:.2g}°)"
-    return Fault(vessel.name, f"{TITLES[vessel.name]} {causes[errors.index(max(errors))]}")
+    return Fault(vessel.name, f"{VESSEL_TITLES[vessel.name]} {causes[errors.index(max(errors))]}")

@@ -52,7 +52,7 @@ class StreamClock:
 
     def __init__(self, clocks: Clocks) -> None:
         self._bases, self._slew, self._base = clocks.bases, clocks.slew, Timebase(0.0, 0.0, 0.0)
-        self.heard_s = self._newest_s = -math.inf
+        self.heard_s = self._newest_s = self._last_s = -math.inf
         self._least_s = math.nan  # of its lags
         self._link_s = 0.0  # how much slower than the fastest its link was, before its clock stepped
         self._suspect: tuple[float, float] | None = None  # the lag after what may be a step, and since when
@@ -74,6 +74,11 @@ class StreamClock:
         own_s += DAY_S * round((arrival_s - own_s - usual_s) / DAY_S)  # the date is no evidence
         lag, advance, silence = arrival_s - own_s, own_s - self._newest_s, arrival_s - self.heard_s
         self.heard_s = arrival_s
+        if abs(own_s - self._last_s) < 1e-6:  # a duplicate, a hung sensor, or a clock that went back by one period
+            if self._suspect is None and lag - self._least_s > STEP_S:
+                self._suspect = lag, arrival_s
+            return math.nan
+        self._last_s = own_s
         if silence > SILENT_S and not 0 < advance < SILENT_S:  # unless it is a backlog
             self._newest_s = own_s
             self._join(lag, -SAME_CLOCK_S, SAME_CLOCK_S)

@@ -53,13 +53,13 @@ class Failover:
         self.members = sorted([*self.members, member], key=lambda each: each.rank)
         self.active = self.active or member
 
-    def reached_s(self, now_s: float) -> float:
-        """The time of the newest reading that rows must wait for; infinite if there is none worth waiting for."""
+    def reached(self, now_s: float) -> tuple[float, float]:
+        """The time of the newest reading, and the sensor's period. Infinite if the next is not worth waiting for."""
         if len(self.members) > 1:
             self._choose(now_s)
         if self.active is None or now_s >= self.active.track.awaited_s:
-            return math.inf
-        return self.active.track.newest_s
+            return math.inf, 0.0
+        return self.active.track.newest_s, self.active.track.period_s
 
     def _choose(self, now_s: float) -> None:
         fit = [member for member in self.members if now_s < member.track.due_s]

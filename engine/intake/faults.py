@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from engine.intake.failover import Failover, Member
-from engine.intake.report import Fault, InUse
+from engine.intake.report import VESSEL_TITLES, Fault, InUse
 from engine.intake.track import ANGLES
-from engine.intake.vessel import TITLES, Vessel
+from engine.intake.vessel import Vessel
 
 
 def in_use(vessel: Vessel, now_s: float) -> Iterator[InUse]:
@@ -27,9 +27,9 @@ def vessel_faults(vessel: Vessel, now_s: float, is_silent: bool) -> Iterator[Fau
                 shared.setdefault((whose, trouble), []).append(quantity)
     for (whose, trouble), (*others, last) in shared.items():
         quantities = f"{', '.join(others)} and {last}" if others else last
-        yield Fault(vessel.name, " ".join(filter(None, (TITLES[vessel.name], whose, quantities, trouble))))
+        yield Fault(vessel.name, " ".join(filter(None, (VESSEL_TITLES[vessel.name], whose, quantities, trouble))))
     if vessel.astray:
-        yield Fault(vessel.name, f"{TITLES[vessel.name]} position is far from where the operation began")
+        yield Fault(vessel.name, f"{VESSEL_TITLES[vessel.name]} position is far from where the operation began")
 
 
 def _troubles(failover: Failover, now_s: float) -> Iterator[tuple[str, str]]:

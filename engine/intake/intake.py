@@ -9,14 +9,15 @@ import numpy as np
 from engine.intake.clock import Clocks
 from engine.intake.faults import in_use, vessel_faults
 from engine.intake.geometry import Datum
+from engine.intake.lookout import Lookout
 from engine.intake.pair import Pair
 from engine.intake.ranges import RangeCheck
 from engine.intake.reception import Reception
 from engine.intake.report import Fault, FeedReport, SensorReport
-from engine.intake.rows import RowTimes
+from engine.intake.rows import LEAST_STEP_S, RowTimes
 from engine.intake.spikes import Allowance
 from engine.intake.timing import Stream
-from engine.intake.track import LONGEST_WAIT_S, Checks, Track
+from engine.intake.track import LONGEST_WAIT_S, SECOND_READING_S, Checks, Track
 from engine.intake.vessel import Vessel
 from engine.readings import Packet, Quantity, Reading
 from engine.samples import ACCURACIES, PAIR, WAVE, Samples
@@ -29,6 +30,7 @@ Sink = Callable[[Reading, Stream, float, float], object]  # with when it was mea
 
 SETTLING_S = 0.25  # after the first reading, for the other sensors to be heard
 EMPTY_LAG_S = 1.0  # of the empty rows while no sensor works
+FASTER = 0.8  # of the rows' period: sensors with a shorter one have readings between the rows
 WIND_STALE_S = 10.0
 
 
@@ -39,7 +41,7 @@ class Intake:
         self._site, self._epoch_s, self._pace = site, epoch_s, math.sqrt(site.scale)
         self._pair, self._rows = Pair(site, Datum(*datum) if datum else None), RowTimes(site.live.rate_hz)
         self._vessels = {"flng": self._pair.flng, "carrier": self._pair.carrier}
-        clocks = Clocks()
+        self._lookout, clocks = Lookout(site, self._pair), Clocks()
         self.receptions = {feed.name: Reception(feed, clocks) for feed in site.feeds}
         self._sinks: dict[tuple[str, str, Quantity], Sink | None] = {}
         checks = Checks(Allowance.of_channel(site.plausible, False), 0.0, site.plausible.height_m, site.scale)
@@ -107,32 +109,26 @@ class Intake:
 
     def samples(self, now_s: float) -> Samples:
         """The new rows. NaN stands for what is missing, and for a position too coarse for a gap."""
-        now_s, rows, pair = self._engine_time(now_s), self._rows, self._pair
-        reached_s = min(pair.flng.reached_s(now_s), pair.carrier.reached_s(now_s))
-        if rows.soonest_s == math.inf:
-            rows.soonest_s = max(self._start_s(now_s), 0.0)
+        now_s, rows = self._engine_time(now_s), self._rows
+        reached_s, period_s = min(self._pair.flng.reached(now_s), self._pair.carrier.reached(now_s))
+        if rows.first_s == math.inf and reached_s > -math.inf:
+            rows.first_s = max(self._start_s(now_s), 0.0)
         if reached_s == math.inf:
             reached_s = now_s - EMPTY_LAG_S
-        if reached_s < rows.soonest_s:
+        if reached_s < rows.first_s or reached_s < rows.measured_s + LEAST_STEP_S or now_s < 0:
             return self._nothing
-        periods = [
-            failover.active.track.period_s
-            for vessel in self._vessels.values()
-            for _, failover in vessel.needed()
-            if failover.active
-        ]
-        times = rows.until(reached_s, max(periods, default=0.0), now_s)
-        if not times:
+        is_outpaced = 0 < period_s < FASTER * rows.period_s
+        if not (is_outpaced and self._lookout.sees_breach(reached_s)) and not rows.is_due(reached_s, period_s):
             return self._nothing
-        table = np.array([self._row(measured_s, stamp_s) for measured_s, stamp_s in times])
-        return Samples(self.channels, table[:, 0], table[:, 1:])
+        table = np.array([self._row(*times) for times in rows.until(reached_s, now_s)])
+        return Samples(self.channels, table[:, 0], table[:, 1:]) if len(table) else self._nothing
 
     def _start_s(self, now_s: float) -> float:
         """Rows begin with the first readings that are believed, or empty if none comes. Infinite: not yet."""
         self._first_call_s = min(self._first_call_s, now_s)
         firsts = [track.samples[0].time_s for each in self._vessels.values() for track in each.tracks if track.samples]
         if firsts and now_s >= self._first_reading_s + SETTLING_S:
-            return max(first_s for first_s in firsts if first_s < min(firsts) + SETTLING_S)
+            return max(first_s for first_s in firsts if first_s < min(firsts) + SECOND_READING_S)
         return now_s - EMPTY_LAG_S if now_s >= self._first_call_s + 2 * EMPTY_LAG_S else math.inf
 
     def _row(self, time_s: float, stamp_s: float) -> list[float]:

@@ -4,9 +4,8 @@ import math
 from collections import Counter, deque
 
 from engine.intake.clock import Clocks
-from engine.intake.report import FeedReport
+from engine.intake.report import VESSEL_TITLES, FeedReport
 from engine.intake.timing import FeedTiming, Stream
-from engine.intake.vessel import TITLES
 from engine.intake.words import in_words
 from engine.readings import Packet, Quantity, Reading, Telegram
 from engine.site.feeds import Feed
@@ -44,7 +43,7 @@ class Reception:
         return self._timing.date(telegrams, received_s)
 
     def notes(self) -> tuple[str, ...]:
-        notes = ["Its date is wrong; only its time of day is used"] * self._wrong_date
+        notes = ["Its date is wrong; only its time of day is used"] if self._wrong_date else []
         clocks = [stream.clock for stream in self._timing.streams.values() if stream.clock]
         if steps := max((clock.steps for clock in clocks), default=0):
             notes.append(f"Its clock has stepped {'once' if steps == 1 else f'{steps} times'}")
@@ -74,7 +73,7 @@ class Reception:
     def report(self, now_s: float) -> FeedReport:
         trouble, period_s, since_s = self.trouble(now_s), self._period_s(), now_s - self._patience_s()
         values = [
-            (f"{TITLES[vessel]} {quantity}" if vessel else quantity.capitalize(), in_words(reading))
+            (f"{VESSEL_TITLES[vessel]} {quantity}" if vessel else quantity.capitalize(), in_words(reading))
             for (vessel, quantity), (reading, received_s) in self._latest.items()
             if received_s > since_s
         ]

@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 from pydantic import BaseModel, ConfigDict
 
+VESSEL_TITLES = {"flng": "FLNG", "carrier": "Carrier"}
+
 
 class Fault(NamedTuple):
     vessel: str  # "flng", "carrier", or "" if it is neither's

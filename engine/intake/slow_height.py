@@ -72,5 +72,5 @@ class SlowHeight:
 
 
 def _eased(present: float, wanted: float, elapsed_s: float) -> float:
-    room = EASING_MPS * elapsed_s
+    room = EASING_MPS * max(elapsed_s, 0.0)
     return present + max(-room, min(wanted - present, room))

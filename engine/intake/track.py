@@ -14,6 +14,7 @@ from engine.readings import Quantity, Reading
 
 ANGLES = (Quantity.HEADING, Quantity.ATTITUDE)
 LONGEST_WAIT_S = 2.4  # for a late reading; a 1 Hz sensor may lose one telegram
+SECOND_READING_S = 1.3  # the wait for the one that confirms the first
 KEPT = 3000  # readings, at the least
 SAME_TIME_S = 1e-5
 REDUCED = 2.0  # times the stated accuracy, where a sensor has doubts and gives no figure
@@ -67,6 +68,8 @@ class Track:
                 self._append(believed, now_s)
             elif recent:
                 self._refusal = "jumping"
+            elif self.awaited_s == -math.inf and not self.samples:
+                self.awaited_s = now_s + SECOND_READING_S
 
     def _convert(self, values: tuple[float, ...]) -> tuple[float, ...] | None:
         for value in values:

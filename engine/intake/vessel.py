@@ -14,7 +14,6 @@ from engine.site.sensors import Sensor
 
 NAN = math.nan
 NOWHERE, UPRIGHT = complex(NAN, NAN), Stance()
-TITLES = {"flng": "FLNG", "carrier": "Carrier"}
 
 
 class Pose(NamedTuple):
@@ -94,11 +93,11 @@ class Vessel:
         yield from (("position", self.position), ("heading", self.heading), ("attitude", self.attitude))
         yield "heave", self.vertical
 
-    def reached_s(self, now_s: float) -> float:
-        """The newest moment that all its working sensors have reached."""
-        self.height.reached_s(now_s)  # which chooses among its sensors, though no row waits for it
-        reached = self.position.reached_s(now_s), self.heading.reached_s(now_s), self.attitude.reached_s(now_s)
-        return min(*reached, self.vertical.reached_s(now_s))
+    def reached(self, now_s: float) -> tuple[float, float]:
+        """The newest moment that all its working sensors have reached, and the period of the last to do so."""
+        self.height.reached(now_s)  # which chooses among its sensors, though no row waits for it
+        position, heading = self.position.reached(now_s), self.heading.reached(now_s)
+        return min(position, heading, self.attitude.reached(now_s), self.vertical.reached(now_s))
 
     def pose(self, time_s: float) -> Pose:
         tilt = self.attitude.value(time_s, UPRIGHT)
