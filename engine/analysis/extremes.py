@@ -13,14 +13,15 @@ from engine.samples import CORNERS, GAP, Array
 from engine.site import Site
 
 STORM_S = 3 * 3600.0
-LEAST_MINIMA = 30
+LEAST_MINIMA = 15  # in the tail
+TAIL_SIGMAS = 1.2  # a Gaussian gap's median minimum lies about this far down; ripples and noise make shallower ones
 SHAPES = np.geomspace(0.5, 16, 121)  # the Weibull shapes that are tried
 RESAMPLES, BLOCKS = 400, 20
 ASSUMPTIONS = (
-    "One minimum is taken from each cycle of the gap about its mean, and a Weibull tail is fitted to the deeper half. "
-    "The most probable least gap is the level that it passes once in three hours; a real three hours goes lower about "
-    "63% of the time. The 95% interval is the fit's, from resampling the record in 20 blocks. It assumes a steady sea, "
-    "and that fenders and lines go on acting as they did in the record."
+    "A Weibull tail is fitted to the deeper minima, one from each cycle of the gap about its mean. The most probable "
+    "least gap is the level that it passes once in three hours; about 63% of such stretches go lower. The interval is "
+    "the fit's own, nominally 95%, and is too narrow where slow drift rules. Both assume a steady sea, and fenders and "
+    "lines that go on acting as in the record."
 )
 
 
@@ -56,7 +57,7 @@ class GapExtremes:
     breaches: Array  # (n, 2) start and end, counted as the alarms are scored
     past_limit_s: float
     minima_m: Array  # one for each whole cycle, in order of time
-    tail: Tail | None  # None with fewer than `LEAST_MINIMA`
+    tail: Tail | None  # None with too few deep minima
 
     def observed_rates(self) -> tuple[Array, Array]:
         """The minima from the least up, and how often in an hour one was that low."""
@@ -99,18 +100,18 @@ def extremes_of(channels: Channels, limit_m: float) -> GapExtremes | None:
         breaches=Breaches(gap.time, gap.values, limit_m).intervals,
         past_limit_s=float(np.sum(values < limit_m) * gap.period_s),
         minima_m=minima,
-        tail=fit_tail(minima, mean_m, cycles_s),
+        tail=fit_tail(minima, mean_m, std_m, cycles_s),
     )
 
 
-def fit_tail(minima_m: Array, mean_m: float, duration_s: float) -> Tail | None:
+def fit_tail(minima_m: Array, mean_m: float, std_m: float, duration_s: float) -> Tail | None:
     """By maximum likelihood, from minima in order of time. The same minima give the same interval."""
     if len(minima_m) < LEAST_MINIMA:
         return None
     depths = mean_m - minima_m
-    start = float(np.median(depths))
+    start = max(float(np.median(depths)), TAIL_SIGMAS * std_m)
     deep = np.flatnonzero(depths > start)
-    if len(deep) < LEAST_MINIMA // 3 or depths.max() < 1.01 * start:  # a regular wave has no tail
+    if len(deep) < LEAST_MINIMA or depths.max() < 1.01 * start:  # a regular wave has no tail
         return None
 
     # The likelihood needs only sums, so each resample is a weighted sum of its blocks'. The first is the record itself.
