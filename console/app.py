@@ -10,6 +10,7 @@ from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
 import resources
+from console.logs import start_logging
 from console.theme import font
 from console.window import MainWindow
 from engine.errors import InputError
@@ -36,10 +37,12 @@ def run_console(site: Site, site_path: Path | None, start: Callable[[MainWindow]
         raise InputError("there is no display for the window; `forecast` and `live --headless` need none")
     app = application()
     window = MainWindow(site, site_path)
+    window.failed_unexpectedly.connect(window.show_unexpected)
+    start_logging(window.failed_unexpectedly.emit)
     faults: list[str] = []
 
     def give_up(cause: str) -> None:
-        if window.watch is None and sys.stderr is not None:
+        if window.watch is None and sys.__stderr__ is not None:
             faults.append(cause)
             window.close()
 

@@ -34,14 +34,16 @@ class LiveCommands:
         dialog.show()
 
     def choose_phase(self, phase: Phase) -> None:
-        """No alarm goes off unasked."""
+        """No alarm is switched off unasked."""
         if (session := self.session) is None or session.visit is None:
             return
         now = session.visit.setting.operation.phase
-        off = [alarm.title for alarm in ALARMS.values() if now in alarm.phases and phase not in alarm.phases]
+        off = [alarm for alarm in ALARMS.values() if now in alarm.phases and phase not in alarm.phases]
+        still_on = {alarm.situation for alarm in ALARMS.values() if phase in alarm.phases}
+        names = dict.fromkeys(a.title if a.situation in still_on else f"All for the {a.situation}" for a in off)
         change = partial(session.amend, phase=phase)
         if off:
-            text = "These alarms go off:\n" + "".join(f"\n  •  {title}" for title in off)
+            text = "These alarms will be switched off:\n" + "".join(f"\n  •  {name}" for name in names)
             self._show(question(self._window, f"Change to “{phase}”?", text, "Change the phase", change))
         else:
             change()

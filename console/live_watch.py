@@ -5,7 +5,7 @@ import threading
 from console.watch import Scene, Watch
 from engine.alarms.deeds import Action, Deed
 from engine.alarms.journal import Journal
-from engine.catalogue import Priority
+from engine.catalogue import Phase, Priority
 from engine.history import History
 from engine.live.session import Session
 
@@ -49,7 +49,9 @@ class LiveWatch(Watch):
             return
         self._history, self._now_s, self.journal = visit.history, visit.history.end_s, visit.history.journal
         self.site, self.simulated = visit.setting.site, visit.setting.simulated
-        self.name = visit.setting.operation.carrier + " (not confirmed)" * (not visit.setting.operation.confirmed)
+        operation = visit.setting.operation
+        carrier = operation.carrier + " (not confirmed)" * (not operation.confirmed)
+        self.name = "No carrier" if operation.phase is Phase.NO_CARRIER else carrier
 
     def scene(self, span_s: float) -> Scene | None:
         return None if self._history is None else Scene.of(self._history, self._now_s, span_s)

@@ -73,7 +73,8 @@ def apply_palette(name: str) -> None:
     assert isinstance(application, QApplication)
     application.setPalette(roles)
     style = Template(resources.read_text("theme.qss"))
-    application.setStyleSheet(style.substitute(asdict(colours), chevron=resources.path("chevron.svg").as_posix()))
+    images = {name: resources.path(f"{name}.svg").as_posix() for name in ("chevron", "tick")}
+    application.setStyleSheet(style.substitute(asdict(colours), **images))
 
 
 def font(pixels: int, weight: QFont.Weight = QFont.Weight.Normal) -> QFont:

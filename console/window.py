@@ -14,10 +14,12 @@ from console import wording
 from console.horn import Horn
 from console.live_commands import LiveCommands
 from console.live_watch import LiveWatch
+from console.logs import log_path
 from console.menus import TABS, add_menus
 from console.replay_watch import ReplayWatch
 from console.theme import apply_palette
 from console.views.banner import AlarmBanner
+from console.views.dialogs import question
 from console.views.figures import Chart, JobBar
 from console.views.pages import Pages
 from console.views.status import StatusBar
@@ -43,6 +45,7 @@ FRAME_MS = 100
 
 class MainWindow(QMainWindow):
     failed_to_open = Signal(str)
+    failed_unexpectedly = Signal(str)
     live_changed = Signal(bool)
     all_open: ClassVar[list["MainWindow"]] = []
 
@@ -214,6 +217,12 @@ class MainWindow(QMainWindow):
     def show_notice(self, text: str = "") -> None:
         self.notice.setText(text)
         self._notice_bar.setVisible(bool(text))
+
+    def show_unexpected(self, error: str) -> None:
+        text = f"{error[:500]}\n\nThe watch goes on. The details are in {log_path()}"
+        dialog = question(self, "An unexpected error", text, "Close", lambda: None)
+        dialog.no.hide()
+        dialog.show()
 
     # The screen
 

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from engine.pipeline import Results
 
 KEEP_S = 13 * 3600.0
+LIVE_FORECASTS_S = 2 * 3600.0
 MOST_SAMPLES = 2_000_000  # 5.5 hours at 100 Hz
 
 
@@ -48,11 +49,13 @@ class History:
         forecast_channels: tuple[str, ...],
         period_s: float,
         keep_s: float = KEEP_S,
+        is_live: bool = False,
     ) -> None:
+        """A live one has no past to seek in, so it keeps few forecasts; and its memory is level from the start."""
         self.journal, self.period_s = journal, period_s
         self.channels, self.forecast_channels = channels, forecast_channels
         self.end_s = -np.inf
-        forecasts = int(keep_s / STEP_S)
+        forecasts = int((LIVE_FORECASTS_S if is_live else keep_s) / STEP_S)
         self._samples = Ring(min(int(keep_s / period_s), MOST_SAMPLES), "f4", (len(channels),))
         self.row_types = {
             "forecasts": forecast_dtype(len(forecast_channels), mean="f4"),
@@ -60,6 +63,8 @@ class History:
             "limits": LIMITS_DTYPE,
         }
         self._rows = {kind: Ring(forecasts, dtype) for kind, dtype in self.row_types.items()}
+        if is_live:
+            self._samples.claim()
         self._settings, self._statuses = Timeline(setting), Timeline(ModelStatus())
         self._surroundings = Timeline(Surroundings())
         self._lock = threading.Lock()

@@ -110,10 +110,13 @@ class Recorded(RecordingReader):
         site, simulated = self.setting.site, self.setting.simulated
         return Record(self.path.name, samples, site.scale, simulated, site=site, rate_hz=site.live.rate_hz)
 
-    def new_history(self, journal: Journal, start_s: float = -math.inf, keep_s: float = KEEP_S) -> History:
+    def new_history(
+        self, journal: Journal, start_s: float = -math.inf, keep_s: float = KEEP_S, is_live: bool = False
+    ) -> History:
         """Empty; `fill` adds every event, and the rows from `start_s` on."""
-        heading, period_s = self.heading, 1 / max(setting.site.live.rate_hz for setting in self.settings)
-        history = History(self.settings[0], journal, heading.channels, heading.forecast_channels, period_s, keep_s)
+        channels = self.heading.channels, self.heading.forecast_channels
+        period_s = 1 / max(setting.site.live.rate_hz for setting in self.settings)
+        history = History(self.settings[0], journal, *channels, period_s, keep_s, is_live)
         self._events_read, self._rows_read_s = 0, dict.fromkeys(("samples", *history.row_types), start_s)
         return history
 

@@ -19,6 +19,11 @@ class Ring:
         capacity = len(self._time)
         return float(self._time[self._written % capacity]) if self._written > capacity else -np.inf
 
+    def claim(self) -> None:
+        """Take all its memory now, not as it fills."""
+        self._time.fill(0)
+        self._rows.view(np.uint8).fill(0)
+
     def extend(self, time: Array, rows: Array) -> None:
         capacity = len(self._time)
         slots = (self._written + np.arange(len(time))[-capacity:]) % capacity

@@ -1,7 +1,10 @@
 import os
+import socket
 import subprocess
 import sys
 import threading
+import time
+from contextlib import ExitStack
 from pathlib import Path
 from types import SimpleNamespace
 from uuid import uuid4
@@ -11,9 +14,11 @@ import pytest
 from hypothesis import settings
 
 import resources
+from engine.feeds.traffic import traffic
 from engine.forecast.hybrid.forecaster import Hybrid
 from engine.forecast.workers import Workers
 from engine.pipeline import Pipeline
+from engine.records.record import Record
 from engine.records.tables import write_clean_table
 from engine.samples import PAIR, Samples
 from engine.simulation.conditions import find_condition
@@ -130,12 +135,67 @@ def swell():
     """A pair in a gentle swell. `lngc_sway_m=([0, 60], [0, -2])` adds that line to that channel."""
 
     def make(duration_s, start_s=0.0, **lines):
-        time = np.arange(0, duration_s + 0.1, 0.25)
-        phases = (start_s + time[:, None]) * np.linspace(0.5, 0.7, 12) + np.arange(12)
+        moments = np.arange(0, duration_s + 0.1, 0.25)
+        phases = (start_s + moments[:, None]) * np.linspace(0.5, 0.7, 12) + np.arange(12)
         values = 0.1 * np.sin(phases) * np.tile([1, 1, 1, 1, 0.5, 0.2], 2)
         values += np.random.default_rng(round(start_s)).normal(0, 0.002, values.shape)
         for channel, line in lines.items():
-            values[:, PAIR.index(channel)] += np.interp(time, *line)
-        return Samples(PAIR, time, values)
+            values[:, PAIR.index(channel)] += np.interp(moments, *line)
+        return Samples(PAIR, moments, values)
 
     return make
+
+
+@pytest.fixture
+def live_site(tmp_path):
+    """The reference site's file, with its feeds and a Modbus server on free ports."""
+    with ExitStack() as stack:
+        kinds = socket.SOCK_DGRAM, socket.SOCK_DGRAM, socket.SOCK_STREAM
+        probes = [stack.enter_context(socket.socket(type=kind)) for kind in kinds]
+        for probe in probes:
+            probe.bind(("127.0.0.1", 0))
+        flng, carrier, modbus = (probe.getsockname()[1] for probe in probes)
+    text = resources.read_text("reference-site.toml").replace("10110", str(flng)).replace("10111", str(carrier))
+    (path := tmp_path / "site.toml").write_text(f"{text}\n[outputs.modbus]\nport = {modbus}\n", "utf-8")
+    return path
+
+
+@pytest.fixture
+def sensors(live_site):
+    """Play samples to `live_site` over loopback, in real time, in place of whatever was playing."""
+    playing = []
+
+    def stop():
+        for stopping, thread in playing:
+            stopping.set()
+            thread.join()
+
+    def play(samples):
+        stop()
+        site, stopping = load_site(live_site), threading.Event()
+        ports = {feed.name: feed.port for feed in site.feeds}
+
+        def send():
+            with socket.socket(type=socket.SOCK_DGRAM) as sender:
+                for packet in traffic(Record("test", samples), site, round(time.time(), 1) + 0.2):
+                    if stopping.wait(max(0, packet.received_s - time.time())):
+                        return
+                    sender.sendto(packet.data, ("127.0.0.1", ports[packet.feed]))
+
+        playing.append((stopping, threading.Thread(target=send)))
+        playing[-1][1].start()
+
+    yield SimpleNamespace(play=play, stop=stop)
+    stop()
+
+
+@pytest.fixture(scope="session")
+def wait_until():
+    def wait(condition, timeout_s=90):
+        deadline = time.monotonic() + timeout_s
+        while not (result := condition()):
+            assert time.monotonic() < deadline
+            time.sleep(0.02)
+        return result
+
+    return wait

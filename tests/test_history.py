@@ -21,14 +21,7 @@ def test_the_ring_holds_the_newest_rows(sizes, start, length):
     assert ring.whole_from_s == (everything[-10] if len(everything) > 10 else -np.inf)
 
 
-def wait_until(condition):
-    deadline = time.monotonic() + 60
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.01)
-
-
-def test_a_record_longer_than_the_history_replays_the_same_after_going_back(site):
+def test_a_record_longer_than_the_history_replays_the_same_after_going_back(site, wait_until):
     moments = np.arange(1300.0)
     record = Record("swell", Samples(("heave_m",), moments, np.sin(0.6 * moments)[:, None]))
     runner = Runner(lambda: record, site, keep_s=800)

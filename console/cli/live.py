@@ -50,7 +50,10 @@ def live(
     elif not site.feeds:
         raise InputError(f"{site_path}: the site has no feeds to watch")
     else:
+        from console.logs import start_logging
+
         session = start()
+        start_logging(lambda error: _say(f"An unexpected error: {error}"))
         try:
             _print_journal(session)
         except (KeyboardInterrupt, SystemExit):  # how a watch is meant to end

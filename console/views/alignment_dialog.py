@@ -104,8 +104,11 @@ class AlignmentDialog(Dialog):
         except InputError:
             self.result.setText(" ")
         else:
-            across, yaw = wording.number(offsets.across_m), wording.number(offsets.yaw_deg, 3)
-            self.result.setText(f"Offsets to the carrier: {across} m to port, and {yaw}° bow to port")
+            across, yaw = (
+                f"{abs(value):.2f}{unit} to {'port' if value >= 0 else 'starboard'}"
+                for value, unit in ((offsets.across_m, " m"), (offsets.yaw_deg, "°"))
+            )
+            self.result.setText(f"The carrier will be moved {across}, and its bow turned {yaw}")
 
     def _store(self) -> None:
         now = self._visit.setting

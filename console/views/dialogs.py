@@ -39,12 +39,13 @@ class Dialog(QDialog):
         self._then = then
         self.setWindowTitle(title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.setMinimumWidth(460)
         self.fault, self.yes, self.no = paragraph(bold=True), button(yes, self._agree), button("Cancel", self.reject)
         self.fault.hide()
         for widget in (self.yes, self.no):  # Enter in a field must not end the dialog
             widget.setAutoDefault(False)
-        parts = label(title, 17, bold=True), body, self.fault, row(1, self.no, self.yes)
+        heading = label(title, 17, bold=True)
+        heading.setMinimumWidth(420)
+        parts = heading, body, self.fault, row(1, self.no, self.yes)
         layout = column(*parts, spacing=12, margins=(20, 16))
         layout.setSizeConstraint(QLayout.SizeConstraint.SetMinimumSize)
         self.setLayout(layout)
@@ -61,6 +62,5 @@ class Dialog(QDialog):
 
 def question(parent: QWidget, title: str, text: str, yes: str, then: Callable[[], object]) -> Dialog:
     dialog = Dialog(parent, title, column(paragraph(text)), yes, then)
-    dialog.setMinimumWidth(480)
     dialog.no.setFocus()
     return dialog

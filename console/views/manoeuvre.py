@@ -10,9 +10,9 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from console import wording
 from console.theme import palette
+from console.views.drawing import Drawing
 from console.views.motions import PairMotions
 from console.views.trend import PAST, Trend
-from console.views.vessels import Drawing
 from console.views.widgets import Elided, Panel, column, label, row, rule
 from console.watch import Choices, Scene
 from engine.catalogue import Phase
@@ -62,7 +62,7 @@ class ManoeuvreScreen(QWidget):
         panels = [
             Panel(column(label("Distance now", bold=True), 1, *figures, spacing=2, margins=(14, 10))),
             Panel(column(label("Distance, m", bold=True), (self.trend, 1), margins=(12, 8))),
-            Panel(column(label("Plan, to scale", bold=True), (self.chartlet, 1), margins=(12, 8))),
+            Panel(column(label("Plan, to scale", bold=True), (self.chartlet, 100), 1, margins=(12, 8))),
         ]
         for panel in (*panels, self.motions):
             panel.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
@@ -80,6 +80,7 @@ class ManoeuvreScreen(QWidget):
         self._knots.setText(f"{abs(speed_mps) / MPS_PER_KNOT:.1f} knots" if known else "")
         self.trend.show_channel(snapshot, None, GAP, choices.horizon_s)
         self.chartlet.refresh(snapshot, choices.horizon_s)
+        self.chartlet.setVisible(watched)
         self.motions.describe(snapshot.site, PAIR)
         if not watched:
             self.motions.carrier.name.setText("No carrier")

@@ -63,7 +63,6 @@ class OperationDialog(Dialog):
         form.addRow("Sensors", self.sensors)
         title = "New operation" if is_new else "Drafts and mooring" if present.confirmed else "Confirm the operation"
         super().__init__(parent, title, form, "Start the operation" if is_new else "Confirm", self._confirm)
-        self.setMinimumWidth(600)
 
         self.carrier.setCurrentText(present.carrier)
         self._show_carrier()

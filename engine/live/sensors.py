@@ -14,11 +14,13 @@ from engine.intake.report import SensorReport
 from engine.readings import Packet
 from engine.samples import Samples
 from engine.site.operation import Alignment, Setting
+from engine.telegrams.mark import MARK
 
 log = logging.getLogger(__name__)
 
 REVIEW_S = 0.5  # by the clock
 NOTE_S = 10.0  # between notes of the weather
+REAL_FOR_S = 60.0
 
 
 class Sensors:
@@ -32,6 +34,8 @@ class Sensors:
         self.report: SensorReport | None = None
         self._noted = Surroundings()
         self._reviewed_s = self._noted_s = self._logged_s = self._newest_s = -math.inf
+        self._real_s = self._ignored_s = -math.inf  # when real traffic last came, and simulated was last ignored
+        self._rejections: dict[tuple[str, str], int] = {}  # as last logged
         self.change(setting)
 
     @property
@@ -58,7 +62,8 @@ class Sensors:
     def samples(self, packets: list[Packet], clock_s: float) -> Samples:
         try:
             for packet in packets:
-                self._intake.take(packet)
+                if self._is_believed(packet):
+                    self._intake.take(packet)
             samples = self._intake.samples(clock_s)
         except Exception:
             if clock_s > self._logged_s + 60:
@@ -71,6 +76,29 @@ class Sensors:
             self._newest_s = float(samples.time[-1]) if len(samples) else self._newest_s
         return samples
 
+    def _is_believed(self, packet: Packet) -> bool:
+        """Simulated traffic does not displace real traffic that is still coming."""
+        if MARK not in packet.data:
+            self._real_s = packet.received_s if packet.data and self._is_real else self._real_s
+        elif self._is_real and packet.received_s < self._real_s + REAL_FOR_S:
+            self._ignored_s = packet.received_s
+            return False
+        return True
+
+    @property
+    def _is_real(self) -> bool:
+        return not self._intake.simulated and self._newest_s > -math.inf and self.datum is not None
+
+    def _follow(self, report: SensorReport) -> None:
+        arriving = [feed for feed in report.feeds if not feed.silent]
+        if any(feed.vessel for feed in arriving) and not any(feed.simulated for feed in arriving):
+            self._intake.simulated = False
+        for feed in report.feeds:
+            for cause, count in feed.rejected.items():
+                if count >= 10 * self._rejections.get((feed.name, cause), 0):  # at the first, the tenth …
+                    self._rejections[feed.name, cause] = count
+                    log.warning("%s: %d rejected: %s", feed.name, count, cause)
+
     def review(
         self, clock_s: float, shown: Collection[str], recording_fault: str, output_faults: Sequence[str]
     ) -> Surroundings | None:
@@ -79,8 +107,10 @@ class Sensors:
             return None
         self._reviewed_s, site = clock_s, self._setting.site
         report = self.report = self._intake.report(clock_s)
+        self._follow(report)
         absent = "carrier" if self._setting.operation.phase is Phase.NO_CARRIER else None
-        faults = "; ".join(fault.text for fault in report.faults if fault.vessel != absent)
+        ignored = ["Simulated traffic is arriving, and is ignored"] * (clock_s < self._ignored_s + NOTE_S)
+        faults = "; ".join([*(fault.text for fault in report.faults if fault.vessel != absent), *ignored])
         error_m = report.range_error_m
         apart = None if error_m is None else abs(error_m) > site.live.range_tolerance_m
         self.alarms.watch(

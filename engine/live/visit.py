@@ -1,5 +1,6 @@
 """One operation under live watch, with its one recording. The session's thread calls it, but for `note`."""
 
+import logging
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -28,6 +29,8 @@ from engine.samples import GAP
 from engine.site import Site
 from engine.site.operation import Setting
 
+log = logging.getLogger(__name__)
+
 RECALLED_S = 3600.0  # of the past that is on screen after a restart
 START_S = 0.4  # by the clock, for the feeds to connect
 
@@ -53,9 +56,9 @@ class Visit:
         self._resumed_s = past.end_s() if past else None
         if past is None or self._resumed_s is None:
             period_s = 1 / setting.site.live.rate_hz
-            self.history = History(setting, journal, heading.channels, heading.forecast_channels, period_s)
+            self.history = History(setting, journal, channels, heading.forecast_channels, period_s, is_live=True)
         else:
-            self.history = past.new_history(journal, self._resumed_s - RECALLED_S)
+            self.history = past.new_history(journal, self._resumed_s - RECALLED_S, is_live=True)
             past.fill(self.history, self._resumed_s)
         self.shown = journal.state(math.inf).active  # the alarms that stand, and are on in this phase
         self.began_s = now_s = max(0.0, setting.time_s(clock()))
@@ -88,6 +91,7 @@ class Visit:
 
     def remark(self, clock_s: float, *texts: str) -> None:
         now_s = self._now(clock_s)
+        log.info("%s", "; ".join(texts))
         self.note(now_s, *(Deed(now_s, Action.SETTING, text=text) for text in texts))
 
     def _now(self, clock_s: float) -> float:

@@ -3,6 +3,7 @@
 import hashlib
 import os
 import re
+from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -47,6 +48,8 @@ class Commission(BaseModel):
             raise InputError(f"{cls._path()}: cannot be read; run `gapwatch live --site SITE --commission`") from error
 
     def save(self) -> None:
+        with suppress(OSError):  # writing then names the cause
+            data_folder().mkdir(parents=True, exist_ok=True)
         with output_file(self._path()) as file:
             file.write(self.model_dump_json(indent=2))
 

@@ -16,13 +16,6 @@ from engine.sources import open_record
 from engine.storage.recording import RecordingWriter
 
 
-def wait_until(condition):
-    deadline = time.monotonic() + 60
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
-
-
 def replayed(path):
     with Recorded(path) as recorded:
         history = recorded.new_history(Journal(recorded.setting.site))
@@ -39,7 +32,7 @@ def end_s(path):
         return 0
 
 
-def test_it_replays_as_it_was_seen_while_still_being_written_and_from_a_copy(bench, swell, tmp_path):
+def test_it_replays_as_it_was_seen_while_still_being_written_and_from_a_copy(bench, wait_until, swell, tmp_path):
     bench.start().play(swell(240, lngc_sway_m=([215, 230], [0, -1.8])))
     bench.visit.note(bench.now_s, Deed(bench.now_s, Action.NOTE, text="'); DROP TABLE events; --"))
     bench.play(swell(2, 240.5, lngc_sway_m=([0], [-1.8])))
@@ -71,7 +64,7 @@ def test_a_recording_is_a_record(bench, swell):
     np.testing.assert_allclose(record.samples.column("lngc_roll_deg")[-10:], truth.values[-19::2, 9], atol=0.01)
 
 
-def test_a_full_disk_raises_an_alarm_and_loses_nothing_once_there_is_room(bench, swell, monkeypatch):
+def test_a_full_disk_raises_an_alarm_and_loses_nothing_once_there_is_room(bench, wait_until, swell, monkeypatch):
     pages, write = [2**30], RecordingWriter.write
 
     def write_within_quota(writer, batch):  # SQLite's own "database or disk is full"
@@ -97,7 +90,7 @@ def test_a_full_disk_raises_an_alarm_and_loses_nothing_once_there_is_room(bench,
     np.testing.assert_array_equal(replayed(path).samples(0, 99).time, seen.samples(0, 99).time)
 
 
-def test_with_nowhere_to_record_the_watch_goes_on(bench, swell, home, monkeypatch):
+def test_with_nowhere_to_record_the_watch_goes_on(bench, wait_until, swell, home, monkeypatch):
     monkeypatch.setattr(recorder, "MOST_HELD_BYTES", 1000)
     monkeypatch.setattr(recorder, "RETRY_S", 0.05)
     home.write_text("a file in the folder's place")
@@ -112,7 +105,7 @@ def test_with_nowhere_to_record_the_watch_goes_on(bench, swell, home, monkeypatc
     assert replayed(path).journal.events(99) == seen.journal.events(99)  # past the limit, only samples are dropped
 
 
-def test_a_recording_that_is_deleted_is_begun_again(bench, swell):
+def test_a_recording_that_is_deleted_is_begun_again(bench, wait_until, swell):
     bench.start().play(swell(10))
     path = bench.visit.path
     wait_until(lambda: end_s(path))

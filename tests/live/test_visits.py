@@ -56,6 +56,7 @@ def test_a_whole_visit_and_then_another_carrier_raise_nothing(bench, swell):
         bench.amend(phase=Phase.NO_CARRIER)
         bench.play(swell(30), flng_only)
         assert bench.raised() == []
+    bench.stop()
     assert [path.name[:4] + path.stem[18:] for path in bench.archive.newest_first()] == [
         "0003-second", "0002-carrier", "0001-carrier",
     ]  # fmt: skip
@@ -130,12 +131,12 @@ def test_a_clock_that_was_put_back_does_not_turn_the_recording_back(bench, swell
     assert bench.visit.setting.utc(bench.now_s).timestamp() == pytest.approx(bench.clock_s, abs=0.01)
 
 
-def test_a_model_belongs_to_its_carrier(bench, swell, monkeypatch):
+def test_a_model_belongs_to_its_carrier(bench, wait_until, swell, monkeypatch):
     warmed = []
     monkeypatch.setattr("engine.live.memory.Hybrid.warm_start", lambda _, arrays: warmed.append(len(arrays)))
     bench.start().play(swell(20))
     for carrier, warm_starts in (("Second", 0), ("Carrier", 1)):
-        bench.play(swell(5))
+        wait_until(lambda: bench.workers.idle)
         bench.visits.begin(bench.clock_s, Operation.suggested(bench.visit.setting.whole_site, carrier))
         bench.play(swell(5))
         assert len(warmed) == warm_starts
@@ -147,8 +148,14 @@ def test_simulated_and_real_traffic_never_share_a_recording(bench, swell):
     bench.wait(30)
     bench.play(swell(20), real)
     assert not bench.visit.setting.simulated
-    bench.play(swell(10, 20.5))
+    bench.play(swell(10, 20.5, lngc_sway_m=([0], [-3])))  # a stray player
+    assert not bench.visit.setting.simulated
+    assert bench.raised() == ["data_lost"]
+    assert "Simulated traffic" in bench.visit.history.surroundings(bench.now_s).reasons["data_lost"]
+    bench.wait(60)
+    bench.play(swell(10))
     assert bench.visit.setting.simulated
+    bench.stop()
     assert len(bench.archive.newest_first()) == 3
 
 
