@@ -51,7 +51,7 @@ class Gauges:
     """The site's bounds that these channels can tell about."""
 
     def __init__(self, site: Site, channels: tuple[str, ...]) -> None:
-        self._fittings = Fittings(site)
+        self.fittings = Fittings(site)
         fitted = _fitting_bounds(site) if has_gap(channels) else []
         motions = [bound for bound in _motion_bounds(site) if bound.channel in channels]
         self.bounds = fitted + motions
@@ -74,7 +74,7 @@ class Gauges:
         """From rows of the channels, if any bound needs them."""
         if not self._fitted:
             return None
-        return self._fittings.strains(np.ascontiguousarray(values[:, : len(PAIR)].T, precision))
+        return self.fittings.strains(np.ascontiguousarray(values[:, : len(PAIR)].T, precision))
 
     def excursions(self, values: Array) -> Array:
         """From rows of the channels: (rows, channels) → (bounds, rows). NaN where a channel that it needs is."""

@@ -15,8 +15,9 @@ from engine.site import Site
 from engine.state import Stateful
 
 BATCH = 200  # forecasts at a time, which bounds the memory for their 50 poses each
-MOST_USE = 1000.0  # well within a half-precision number
+MOST = 1000.0  # well within a half-precision number
 ACCURACY_OF = {Gauge.FENDERS: GAP_ACCURACY, Gauge.ACROSS: GAP_ACCURACY, Gauge.UP: HEIGHT_ACCURACY}
+_HORIZON_STEPS = [step_of(horizon) for horizon in USE_HORIZONS_S]
 
 # The errors that move a fitting, taken as independent; each with the pose's channel that stands for it at rest.
 _ERRORS = {f"relative_{dof}": f"lngc_{dof}" for dof in ("surge_m", "sway_m", "heave_m", "yaw_deg")} | {
@@ -29,6 +30,7 @@ class LimitForecast(Stateful):
 
     def __init__(self, site: Site, channels: tuple[str, ...]) -> None:
         self._channels = tuple(name for name in channels if name != LEAST_GAP)
+        self._least_gap = channels.index(LEAST_GAP) if LEAST_GAP in channels else None
         self.gauges = gauges = Gauges(site, self._channels)
         self._members = {gauge: bounds for gauge in Gauge if len(bounds := gauges.of(gauge))}
         self._square_slopes = np.square(_slopes(gauges, channels) / BAND_SIGMAS).astype(np.float32)
@@ -42,22 +44,26 @@ class LimitForecast(Stateful):
             self._since_last = np.full(len(self._keys), np.nan)
 
     def observe(self, samples: Samples, forecasts: Array) -> Array:
-        """One row of `LIMITS_DTYPE` for each forecast made at these samples; none if no limit is set."""
-        if not self._members or not len(samples):
-            return np.empty(0, LIMITS_DTYPE)
+        """One row of `LIMITS_DTYPE` for each forecast made at these samples."""
+        rows = np.zeros(len(forecasts), LIMITS_DTYPE)
+        rows["time"] = forecasts["time"]
+        rows["use"] = rows["chance"] = rows["when_s"] = rows["gap_band_m"] = np.nan
+        if self._least_gap is not None:
+            rows["gap_band_m"] = forecasts["half_width"][:, _HORIZON_STEPS, self._least_gap].clip(max=MOST)
+        if self._members and len(samples):
+            self._follow(rows, samples, forecasts)
+        return rows
+
+    def _follow(self, rows: Array, samples: Samples, forecasts: Array) -> None:
         measured = self.gauges.excursions(samples.select(self._channels).values)
         origins = np.searchsorted(samples.time, forecasts["time"])
         padded = np.c_[self._since_last, measured, np.full(len(measured), np.nan)]
         since_last = np.fmax.reduceat(padded, np.r_[0, origins + 2], axis=1)
         self._since_last = since_last[:, -1]
-
-        rows = np.zeros(len(forecasts), LIMITS_DTYPE)
-        rows["time"], rows["use"], rows["chance"], rows["when_s"] = forecasts["time"], np.nan, np.nan, np.nan
         for start in range(0, len(forecasts), BATCH):
             batch = slice(start, min(start + BATCH, len(forecasts)))
             at = origins[batch]
             self._fill(rows[batch], forecasts[batch], since_last[:, batch], measured[:, at], self._doubts(samples[at]))
-        return rows
 
     def _doubts(self, samples: Samples) -> Array:
         """One σ by which live sensors may be off, which no comparison with their own values can show."""
@@ -81,9 +87,9 @@ class LimitForecast(Stateful):
         chances = np.where(now > stages, 1.0, peaks.chance_above(stages))  # (stages, bounds, forecasts, horizons)
         chances = np.where(np.isfinite(stages), np.maximum.accumulate(chances, axis=-1), np.nan)
         ends = np.maximum([mean, mean - peaks.below, mean + peaks.above], now)
-        use = (np.maximum.accumulate(ends, axis=-1) / gauges.limits[:, None, None]).clip(-MOST_USE, MOST_USE)
+        use = (np.maximum.accumulate(ends, axis=-1) / gauges.limits[:, None, None]).clip(-MOST, MOST)
 
-        each, soon = np.arange(len(rows)), slice(step_of(USE_HORIZONS_S[CAUTION_HORIZON]) + 1)
+        each, soon = np.arange(len(rows)), slice(_HORIZON_STEPS[CAUTION_HORIZON] + 1)
         for gauge, bounds in self._members.items():
             own = use[:, bounds]
             worst = rows["bound"][:, gauge] = own[2].argmax(axis=0)

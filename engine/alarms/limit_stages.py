@@ -8,7 +8,6 @@ from engine.alarms.gauges import ARMS, Gauge, Gauges
 from engine.samples import Array
 
 CLEAR_USE = 0.95  # a measured stage's deadband: it clears below this share of its limit
-CLEAR_SHARE = 0.5  # a forecast stage's: it clears below this share of the chance that raises it
 
 
 @dataclass(frozen=True)
@@ -43,3 +42,7 @@ MAY_PASS = {
 }
 LIKELY_TO_PASS = {"hawser_action": _HAWSERS, "fender_action": _FENDERS, "motion_action": _MOTIONS}
 STAGE_OF = MEASURED | MAY_PASS | LIKELY_TO_PASS
+
+
+def measured_alarm(gauge: Gauge, level: int = 0) -> str:
+    return next(name for name, stage in MEASURED.items() if gauge in stage.gauges and stage.level == level)

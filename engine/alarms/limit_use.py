@@ -10,8 +10,9 @@ CAUTION_HORIZON, ACTION_HORIZON = USE_HORIZONS_S.index(32.0), USE_HORIZONS_S.ind
 
 _EACH = (len(Gauge), len(USE_HORIZONS_S))
 
-# One for each forecast. Every figure is about the whole stretch from the origin to a horizon, and is NaN where no
-# limit is set. Use is an excursion as a share of its bound's first stage. Recordings store these rows.
+# One for each forecast of a pair, or of one body with limits.
+# Every figure is about the whole stretch from the origin to a horizon, and is NaN where no limit is set.
+# Use is an excursion as a share of its bound's first stage. Recordings store these rows.
 LIMITS_DTYPE = np.dtype(
     [
         ("time", "f8"),
@@ -20,5 +21,6 @@ LIMITS_DTYPE = np.dtype(
         ("part", "u1", _EACH),  # and which fender or hawser, counted from 0
         ("chance", "f2", (*_EACH, len(STAGES))),  # that any of the gauge's bounds passes each stage
         ("when_s", "f2", (len(Gauge), len(STAGES))),  # within the caution's horizon: when it passes, or is nearest to
+        ("gap_band_m", "f2", len(USE_HORIZONS_S)),  # half of the least gap's 95% band
     ]
 )

@@ -2,13 +2,14 @@
 
 import numpy as np
 
+from engine.alarms.foreseen import CLEAR_SHARE
 from engine.alarms.gauges import Gauges
 from engine.alarms.latch import Conditions, Latch
 from engine.alarms.limit_forecast import LimitForecast
-from engine.alarms.limit_stages import CLEAR_SHARE, CLEAR_USE, LIKELY_TO_PASS, MAY_PASS, MEASURED, STAGE_OF
-from engine.alarms.limit_use import ACTION_HORIZON, CAUTION_HORIZON, LIMITS_DTYPE
+from engine.alarms.limit_stages import CLEAR_USE, LIKELY_TO_PASS, MAY_PASS, MEASURED, STAGE_OF
+from engine.alarms.limit_use import ACTION_HORIZON, CAUTION_HORIZON
 from engine.catalogue import Change
-from engine.samples import Array, Samples
+from engine.samples import Array, Samples, has_gap
 from engine.site import Site
 
 
@@ -41,7 +42,7 @@ class LimitAlarms(Conditions):
 
 
 class LimitWarnings(Conditions):
-    """The forecast stages, at the same chances as the gap's."""
+    """The forecast stages, at the same chances as the gap's. An unknown chance neither raises nor clears."""
 
     STATE = ("latches", "_forecast")
 
@@ -51,21 +52,17 @@ class LimitWarnings(Conditions):
         self._rules |= dict.fromkeys(LIKELY_TO_PASS, (ACTION_HORIZON, settings.action_chance))
         super().__init__(*(Latch(name, settings.off_delay_s, 2 + settings.data_timeout_s) for name in self._rules))
         self._forecast = LimitForecast(site, channels)
+        gauges = self._forecast.gauges
+        self._watched = {name: [gauges.bounds[k].gauge for k in STAGE_OF[name].bounds(gauges)] for name in self._rules}
+        self._has_news = bool(gauges.bounds) or has_gap(channels)
 
     def watch(self, samples: Samples, forecasts: Array) -> tuple[Array, list[Change]]:
         """From screened samples and the forecasts made at them: rows of `LIMITS_DTYPE`, and the changes."""
-        rows = self._forecast.observe(samples, forecasts)
+        rows, changes = self._forecast.observe(samples, forecasts), []
         if len(rows):
-            return rows, self.watch_chances(rows["time"], rows["chance"])
-        if not len(forecasts):
-            return rows, []
-        # With no limit left, what stood must still clear.
-        return rows, self.watch_chances(forecasts["time"], np.zeros(len(forecasts), LIMITS_DTYPE)["chance"])
-
-    def watch_chances(self, time: Array, chances: Array) -> list[Change]:
-        changes, chances = [], np.nan_to_num(chances.astype(float))
-        for name, (horizon, needed) in self._rules.items():
-            stage = STAGE_OF[name]
-            chance = chances[:, stage.gauges, horizon, stage.level].max(axis=1)
-            changes += self.latches[name].update(time, chance >= needed, chance < CLEAR_SHARE * needed)
-        return changes
+            time, chances = rows["time"], rows["chance"].astype(float)
+            for name, (horizon, needed) in self._rules.items():
+                chance = chances[:, self._watched[name], horizon, STAGE_OF[name].level]
+                highest, known = np.fmax.reduce(chance, axis=1, initial=0), ~np.isnan(chance.sum(axis=1))
+                changes += self.latches[name].update(time, highest >= needed, known & (highest < CLEAR_SHARE * needed))
+        return rows if self._has_news else rows[:0], changes
