@@ -2,9 +2,12 @@
 
 from collections.abc import Callable
 
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QWidget
 
 from console.views.gap_trend import GapTrendPanel
+from console.views.limit_view import View
+from console.views.limits_panel import LimitsPanel
 from console.views.motions import BodyMotions, PairMotions
 from console.views.readout import GapReadout
 from console.views.vessels import VesselsPanel
@@ -13,34 +16,56 @@ from console.watch import Choices, Scene
 from engine.samples import has_two_vessels
 from engine.site import Site
 
+NOTES_FROM_WIDTH = 1750  # pixels
+
 
 class WatchScreen(QStackedWidget):
     def __init__(self, choose_relative: Callable[[bool], object]) -> None:
         super().__init__()
         self.readout, self.gap, self.vessels = GapReadout(), GapTrendPanel(), VesselsPanel()
         self.motions = PairMotions(choose_relative)
+        self.limits, self.body_limits = LimitsPanel(), LimitsPanel(is_pair=False)
         self.body: BodyMotions | None = None
         for panel in (self.readout, self.gap, self.vessels, self.motions):  # shares of the room, whatever they show
             panel.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        top = row((self.readout, 17), (self.gap, 54), (self.vessels, 29), spacing=6)
-        pair = QWidget()
-        pair.setLayout(column((top, 1), (self.motions, 1)))
+        self.limits.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        trends = column((row((self.readout, 17), (self.gap, 56), spacing=6), 1), (self.motions, 1))
+        pair, body = QWidget(), QWidget()
+        pair.setLayout(row((trends, 73), (column((self.vessels, 7), (self.limits, 3)), 27), spacing=6))
+        self._body_layout = column(self.body_limits)
+        body.setLayout(self._body_layout)
         self.addWidget(pair)
+        self.addWidget(body)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """A narrow plot has no room for its note; its fading line says the same."""
+        for plot in self.motions.flng.plots + self.motions.carrier.plots:
+            policy = plot.note.sizePolicy()
+            policy.setRetainSizeWhenHidden(True)
+            plot.note.setSizePolicy(policy)
+            plot.note.setVisible(self.width() >= NOTES_FROM_WIDTH)
 
     def describe(self, site: Site, channels: tuple[str, ...]) -> None:
         if self.body is not None:
-            self.removeWidget(self.body)
+            self._body_layout.removeWidget(self.body)
+            self.body.hide()
             self.body.deleteLater()
         self.body = None if has_two_vessels(channels) else BodyMotions(channels)
         self.motions.describe(site, channels)
-        self.setCurrentIndex(0 if self.body is None else self.addWidget(self.body))
+        if self.body is not None:
+            self._body_layout.insertWidget(0, self.body, 1)
+            self.body_limits.setVisible(any(limit.channel in channels for limit in site.motion_limits))
+        self.setCurrentIndex(0 if self.body is None else 1)
 
     def refresh(self, scene: Scene | None, choices: Choices) -> None:
         snapshot, beside = (scene.snapshot, scene.beside) if scene else (None, None)
+        view = View(scene.snapshot, scene.operation.phase, choices.horizon_s) if scene else None
         if self.body is not None:
             self.body.refresh(snapshot, beside, choices)
+            self.body_limits.show_view(view)
             return
         self.readout.refresh(scene, choices.horizon_s)
         self.gap.refresh(snapshot, beside, choices.horizon_s)
-        self.vessels.refresh(snapshot, choices.horizon_s)
+        self.vessels.show_view(view)
+        self.limits.show_view(view)
         self.motions.refresh(snapshot, beside, choices)

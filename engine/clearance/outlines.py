@@ -8,10 +8,12 @@ from engine.clearance.mooring import Mooring
 from engine.clearance.relative import heading
 from engine.samples import Array
 from engine.site import Site
+from engine.site.limits import Envelope
 from engine.site.schema import Hull
 
 TRANSOM = 0.72  # of the beam
 BILGE_RADIUS_M = 2.5
+_QUARTER_TURN = heading(np.linspace(0, -90, 6))
 
 
 def half_breadth(hull: Hull, x: Array) -> Array:
@@ -35,31 +37,29 @@ class Plan:
     carrier: Array
     flat_side: Array  # the carrier's: its aft and fore ends
     hawsers: Array  # (lines, 2), from the FLNG to the carrier
-    arm: Array  # the same
-    fender_widths: Array
+
+
+class Decks:
+    """The shapes that do not change, for one who draws a site again and again."""
+
+    def __init__(self, site: Site) -> None:
+        self.site, self.flng, hull = site, deck_outline(site.flng), site.carrier
+        flng_x, carrier_x = np.array([(line.flng_x_m, line.carrier_x_m) for line in hull.hawsers.lines]).T
+        self._mooring, self._carrier = Mooring(site), deck_outline(hull)
+        self._flng_fairleads = flng_x + 1j * site.side * half_breadth(site.flng, flng_x)
+        flat_side = np.array(hull.flat_side_x_m) - 1j * site.side * hull.beam_m / 2
+        self._points = np.r_[self._carrier, flat_side, carrier_x - 1j * site.side * half_breadth(hull, carrier_x)]
+
+    def plan(self, relative: Array, magnify: float = 1.0) -> Plan:
+        """From the carrier's relative pose. The gap is drawn `magnify` times its size all along; the hulls are not."""
+        drawn_sway = magnify * relative[1] + self.site.side * (magnify - 1) * self.site.gap.at_rest_m
+        drawn_yaw = np.angle((turn := heading(relative[5])).real + 1j * magnify * turn.imag, deg=True)
+        points, ends = self._mooring.place(self._points, relative[0], drawn_sway, drawn_yaw), len(self._carrier)
+        return Plan(points[:ends], points[ends : ends + 2], np.column_stack([self._flng_fairleads, points[ends + 2 :]]))
 
 
 def plan(site: Site, relative: Array, magnify: float = 1.0) -> Plan:
-    """From the carrier's relative pose. The gap is drawn `magnify` times its size all along; the hulls are not."""
-    mooring, hull = Mooring(site), site.carrier
-    true_pose = surge, sway, yaw = relative[0], relative[1], relative[5]
-    drawn_sway = magnify * sway + site.side * (magnify - 1) * site.gap.at_rest_m
-    drawn_yaw = np.degrees(np.arctan(magnify * np.tan(np.radians(yaw))))
-
-    def place(points: Array) -> Array:
-        return mooring.place(points, surge, drawn_sway, drawn_yaw)
-
-    def links(flng_x: Array, carrier_x: Array) -> Array:
-        on_flng = flng_x + 1j * site.side * half_breadth(site.flng, flng_x)
-        return np.c_[on_flng, place(carrier_x - 1j * site.side * half_breadth(hull, carrier_x))]
-
-    return Plan(
-        carrier=place(deck_outline(hull)),
-        flat_side=place(np.array(hull.flat_side_x_m) - 1j * site.side * hull.beam_m / 2),
-        hawsers=links(*np.array([(line.flng_x_m, line.carrier_x_m) for line in hull.hawsers.lines]).T),
-        arm=links(np.array([site.arms.x_m]), np.array([hull.manifold_x_m]))[0],
-        fender_widths=magnify * mooring.fender_gaps(*true_pose).clip(0, site.fenders.diameter_m),
-    )
+    return Decks(site).plan(relative, magnify)
 
 
 def section(site: Site, poses: Array, end: str) -> tuple[Array, Array]:
@@ -71,9 +71,24 @@ def section(site: Site, poses: Array, end: str) -> tuple[Array, Array]:
     return _cut(site.flng, flng, x + along + relative[0], 0.0), _cut(site.carrier, carrier, x, carrier_y)
 
 
+def facing_side(cut: Array, towards: float) -> tuple[complex, complex]:
+    """The deck edge of a hull's section, and that side's place on the waterline. `towards` is +1 for the right."""
+    edge, bilge = max(((cut[0], cut[1]), (cut[-1], cut[-2])), key=lambda side: towards * side[0].real)
+    return edge, edge + (bilge - edge) * edge.imag / (edge.imag - bilge.imag)
+
+
+def envelope_boxes(site: Site, rest: complex, **directions: complex) -> list[tuple[complex, complex]]:
+    """Opposite corners of each of the arms' stages, inside out. Give two axes, each with what a metre is drawn as."""
+
+    def corner(envelope: Envelope, end: int) -> complex:
+        return rest + sum(getattr(envelope, axis)[end] * direction for axis, direction in directions.items())
+
+    return [(corner(envelope, 0), corner(envelope, 1)) for envelope in site.arms.envelopes if envelope]
+
+
 def _cut(hull: Hull, pose: Array, x: float, y: float) -> Array:
     half, radius = hull.beam_m / 2, min(BILGE_RADIUS_M, hull.beam_m / 10)
-    bilge = half - radius + 1j * (hull.keel_z_m + radius) + radius * heading(np.linspace(0, -90, 6))
-    side = np.r_[half + 1j * hull.deck_z_m, bilge]
+    bilge = half - radius + 1j * (hull.keel_z_m + radius) + radius * _QUARTER_TURN
+    side = np.append(half + 1j * hull.deck_z_m, bilge)
     height = hull.cog_above_water_m + pose[2] - x * np.sin(np.radians(pose[4]))
-    return y + 1j * height + np.r_[side, -side[::-1].conj()] * heading(pose[3])
+    return y + 1j * height + np.append(side, -side[::-1].conj()) * heading(pose[3])
