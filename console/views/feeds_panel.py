@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QFontDatabase
+from PySide6.QtGui import QFont, QFontDatabase, QTextCursor, QTextOption
 from PySide6.QtWidgets import QFrame, QPlainTextEdit, QStackedLayout, QTableWidgetItem, QWidget
 
 from console import feed_wording
@@ -51,11 +51,13 @@ class Text(QPlainTextEdit):
 
     def show_lines(self, lines: list[str] | tuple[str, ...], follow: bool = False) -> None:
         if (text := "\n".join(lines)) != self.toPlainText():
-            down, across = self.verticalScrollBar(), self.horizontalScrollBar()
-            top, left = down.value(), across.value()
+            bar = self.verticalScrollBar()
+            top = bar.value()
             self.setPlainText(text)
-            down.setValue(down.maximum() if follow else top)
-            across.setValue(left)
+            if follow:
+                self.moveCursor(QTextCursor.MoveOperation.End)
+            else:
+                bar.setValue(top)
 
 
 class FeedsPanel(QWidget):
@@ -74,7 +76,8 @@ class FeedsPanel(QWidget):
 
     def _list(self) -> Panel:
         header = ["Feed", "Vessel", "State", "Rate", "Age", "Good", "Rejected"]
-        self.feeds = LiveTable(header, 3, {0: 220, 1: 80, 3: 80, 4: 80, 5: 110, 6: 90}, "Feeds")
+        self.feeds = LiveTable(header, 3, {1: 80, 2: 230, 3: 80, 4: 80, 5: 110, 6: 90}, "Feeds")
+        self.feeds.setAlternatingRowColors(False)  # they would hide which is chosen
         self.feeds.setToolTip("Choose a feed to see its values. Age is that of its newest good telegram")
         self.feeds.itemSelectionChanged.connect(self._show_feed)
         self.count = Elided("", 12, "muted", right=True)
@@ -88,7 +91,7 @@ class FeedsPanel(QWidget):
         fixed = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
         fixed.setPixelSize(12)
         self.lines.setFont(fixed)
-        self.lines.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
+        self.lines.setWordWrapMode(QTextOption.WrapMode.WrapAnywhere)
         self.hold = button("Hold", self._show_feed, "Keep these lines still, to read or copy them")
         self.hold.setCheckable(True)
         self.title.setFixedHeight(self.hold.sizeHint().height())
@@ -121,6 +124,9 @@ class FeedsPanel(QWidget):
         if report is None or not report.feeds:
             return
         self.feeds.show_rows([feed_wording.feed_row(feed, links.get(feed.name)) for feed in report.feeds])
+        for number, feed in enumerate(report.feeds):
+            if item := self.feeds.item(number, 2):
+                item.setFont(font(13, QFont.Weight.Bold if feed.silent else QFont.Weight.Normal))
         self.count.setText(f"{sum(not feed.silent for feed in report.feeds)} of {len(report.feeds)} arriving")
         self.faults.show_lines([f"• {fault.text}" for fault in report.faults] or ["None"])
         self.in_use.show_rows(feed_wording.in_use_rows(report))

@@ -41,17 +41,9 @@ class GapAccuracy:
         member = vessel.position.used
         assert member is not None
         if member not in self._levers:
-            self._levers[member] = self._corners_from(vessel, member.sensor.position_at_m)
+            self._levers[member] = vessel.levers_m(member.sensor)
         (aft, fore, upright), heading = self._levers[member], vessel.heading.accuracy
         return vessel.position.accuracy, aft * heading, fore * heading, upright * vessel.attitude.accuracy
-
-    def _corners_from(self, vessel: Vessel, antenna: list[float]) -> tuple[float, float, float]:
-        """Metres for each degree."""
-        hull = self._site.carrier
-        x, _, z = self._site.carrier_at_rest if vessel.name == "flng" else (0.0, 0.0, 0.0)
-        aft, fore = (abs(x + end - antenna[0]) for end in hull.flat_side_x_m)
-        upright = max(abs(z + edge - antenna[2]) for edge in (hull.keel_z_m, hull.deck_z_m))
-        return math.radians(aft), math.radians(fore), math.radians(upright)
 
     def _apart_m(self, flng: Pose, carrier: Pose) -> float:
         """No more than the distance between the hulls: the widest lane between their boxes, along or across either."""

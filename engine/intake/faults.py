@@ -18,13 +18,12 @@ def in_use(vessel: Vessel, now_s: float) -> Iterator[InUse]:
             yield InUse(vessel=vessel.name, quantity=quantity, sensor=member.sensor.name, spare=is_spare)
 
 
-def vessel_faults(vessel: Vessel, now_s: float, is_silent: bool) -> Iterator[Fault]:
-    """Quantities with the same trouble share a sentence. What is merely missing is left to a silent feed's fault."""
+def vessel_faults(vessel: Vessel, now_s: float, silent: set[str]) -> Iterator[Fault]:
+    """Quantities with the same trouble share a sentence. A `silent` sensor has its feed's fault already."""
     shared: dict[tuple[str, str], list[str]] = {}
     for quantity, failover in vessel.needed():
-        for whose, trouble in _troubles(failover, now_s):
-            if not (is_silent and trouble == "missing"):
-                shared.setdefault((whose, trouble), []).append(quantity)
+        for whose_and_what in _troubles(failover, now_s, silent):
+            shared.setdefault(whose_and_what, []).append(quantity)
     for (whose, trouble), (*others, last) in shared.items():
         quantities = f"{', '.join(others)} and {last}" if others else last
         yield Fault(vessel.name, " ".join(filter(None, (VESSEL_TITLES[vessel.name], whose, quantities, trouble))))
@@ -32,19 +31,20 @@ def vessel_faults(vessel: Vessel, now_s: float, is_silent: bool) -> Iterator[Fau
         yield Fault(vessel.name, f"{VESSEL_TITLES[vessel.name]} position is far from where the operation began")
 
 
-def _troubles(failover: Failover, now_s: float) -> Iterator[tuple[str, str]]:
+def _troubles(failover: Failover, now_s: float, silent: set[str]) -> Iterator[tuple[str, str]]:
     """Each with the sensor's name, if there are several."""
     active = failover.active
     if active is None:
-        yield "", "missing"
+        if not silent:
+            yield "", "missing"
         return
     for member in failover.members:
         trouble = member.track.trouble(now_s)
         if not trouble and member is not active:
             trouble = _standing_by(failover, member)
-        if trouble:
-            if member.rank < active.rank and not active.track.trouble(now_s):
-                trouble += f"; {active.sensor.name} in use"
+        if trouble and member.rank < active.rank and not active.track.trouble(now_s):
+            trouble += f"; {active.sensor.name} in use"
+        if trouble and not (trouble == "missing" and member.sensor.name in silent):
             yield member.sensor.name * (len(failover.members) > 1), trouble
 
 
@@ -52,4 +52,4 @@ def _standing_by(failover: Failover, member: Member) -> str:
     if failover.is_degraded(member, member.track.accuracy):
         return "too coarse"
     unit = "°" if member.track.quantity in ANGLES else " m"
-    return f"off by {member.offset_size:.1f}{unit}" if failover.disagrees(member) else ""
+    return f"differs by {member.offset_size:.1f}{unit}" if failover.disagrees(member) else ""

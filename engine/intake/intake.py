@@ -29,7 +29,7 @@ from engine.site.sensors import AT_CENTRE
 Sink = Callable[[Reading, Stream, float, float], object]  # with when it was measured, and now
 
 SETTLING_S = 0.25  # after the first reading, for the other sensors to be heard
-EMPTY_LAG_S = 1.0  # of the empty rows while no sensor works
+EMPTY_LAG_S = 1.9  # of the empty rows while no sensor works: after a stall, what was held up still finds its rows
 FASTER = 0.8  # of the rows' period: sensors with a shorter one have readings between the rows
 WIND_STALE_S = 10.0
 
@@ -129,7 +129,7 @@ class Intake:
         firsts = [track.samples[0].time_s for each in self._vessels.values() for track in each.tracks if track.samples]
         if firsts and now_s >= self._first_reading_s + SETTLING_S:
             return max(first_s for first_s in firsts if first_s < min(firsts) + SECOND_READING_S)
-        return now_s - EMPTY_LAG_S if now_s >= self._first_call_s + 2 * EMPTY_LAG_S else math.inf
+        return now_s - EMPTY_LAG_S if now_s >= self._first_call_s + EMPTY_LAG_S else math.inf
 
     def _row(self, time_s: float, stamp_s: float) -> list[float]:
         pair = self._pair
@@ -162,19 +162,28 @@ class Intake:
 
     def _faults(self, feeds: tuple[FeedReport, ...], now_s: float) -> Iterator[Fault]:
         yield from self._pair.accuracy.faults
-        for feed in feeds:
-            if feed.trouble:
-                yield Fault(feed.vessel, f"{feed.name} {feed.trouble}")
-        for vessel in self._vessels.values():
-            yield from vessel_faults(vessel, now_s, any(feed.trouble and feed.vessel == vessel.name for feed in feeds))
-        for feed in feeds:
-            wave = self._waves.get(feed.name)
-            if wave and not feed.trouble and (trouble := wave.trouble(now_s)):
+        if self._pair.slow_height.is_absurd:
+            yield Fault("carrier", "The vessels' GNSS heights differ impossibly, and are not used")
+        silent: dict[str, set[str]] = {name: set() for name in self._vessels}  # each vessel's sensors
+        for feed, state in zip(self._site.feeds, feeds, strict=True):
+            if state.trouble:
+                whose = "carrier" if feed.target_m else feed.vessel  # with no carrier there is no range either
+                yield Fault(whose or "", f"{feed.name} {state.trouble}")
+                for name in () if feed.target_m else _vessels_of(feed):
+                    silent[name].add(feed.sensor or AT_CENTRE.name)
+            elif feed.name in self._waves and (trouble := self._waves[feed.name].trouble(now_s)):
                 yield Fault("", f"{feed.name}: wave {trouble}")
+        for name, vessel in self._vessels.items():
+            yield from vessel_faults(vessel, now_s, silent[name])
 
 
 def _gives_wave(feed: Feed) -> bool:
     return any(column and column.measure == "wave" for column in map(parse_column, feed.columns))
+
+
+def _vessels_of(feed: Feed) -> set[str]:
+    named = {column.vessel for column in map(parse_column, feed.columns) if column}
+    return {*named, *feed.bodies, feed.vessel or ""} - {""}
 
 
 def _known(value: float) -> float | None:

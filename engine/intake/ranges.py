@@ -6,7 +6,7 @@ from collections import deque
 
 from engine.intake.vessel import Pose
 
-SMOOTHING_S = 5.0
+SMOOTHING_S = 8.0
 LEAST_RANGES = 3  # a median of fewer is no defence against a wild one
 MOST = 1000
 LONGEST_STEP_S = 1.1  # between the rows that a range is compared with

@@ -35,7 +35,7 @@ class SlowHeight:
         self._by_draft, self._has_drafts = (0.0, 0.0), False
         self._flng_m = self._between_m = 0.0
         self._flng_s = self._between_s = -math.inf  # when each was last part of a heave
-        self.source, self.accuracy_m = "", math.nan
+        self.source, self.accuracy_m, self.is_absurd = "", math.nan, False
 
     def set_drafts(self, flng_m: float | None, carrier_m: float | None) -> None:
         flng_rise = 0.0 if flng_m is None else self._site.flng.draft_m - flng_m
@@ -50,7 +50,9 @@ class SlowHeight:
         carrier_m = self._wave_heave(time_s, self._carrier, carrier, self._means[1])
         between_m = (carrier.height - carrier_m) - (flng.height - flng_m) - self._rest_m
         accuracy_m = math.hypot(self._flng.height.accuracy, self._carrier.height.accuracy)
-        if accuracy_m <= COARSEST_M and not math.isnan(between_m):
+        if not math.isnan(between_m):  # no draft changes so much; but one receiver may leave out the geoid
+            self.is_absurd = accuracy_m <= COARSEST_M and abs(between_m) > self._site.carrier.depth_m / 2
+        if accuracy_m <= COARSEST_M and not math.isnan(between_m) and not self.is_absurd:
             self._by_gnss.add(time_s, between_m)
             self._gnss_accuracy_m = accuracy_m
         own_m, between_m = self._by_draft

@@ -32,11 +32,18 @@ class Allowance(NamedTuple):
         return cls(limits.position_jitter_m, limits.position_rate_mps, limits.position_rate_mps)
 
     @classmethod
-    def of_gap(cls, limits: Plausible, is_angle: bool, reach_m: float, is_heading: bool = False) -> Self:
-        """For a quantity of which one unit moves the gap by `reach_m`."""
+    def of_gap(cls, limits: Plausible, is_angle: bool, reach_m: float) -> Self:
+        """For a quantity in which an error of one unit moves the gap by `reach_m`."""
         most = cls.of_channel(limits, is_angle)
         jitter, rate = min(limits.gap_jitter_m / reach_m, most.jitter), min(limits.gap_rate_mps / reach_m, most.rate)
-        return cls(jitter, rate, most.rate, *(HEADING_SUDDEN_S, HEADING_ACCELERATION) * is_heading)
+        return cls(jitter, rate, most.rate)
+
+    @classmethod
+    def of_heading(cls, limits: Plausible, reach_m: float, corner_m: float) -> Self:
+        """An error turns the hull about its antenna; a real turn about its middle, `corner_m` from the corners."""
+        turning = cls.of_gap(limits, True, math.radians(corner_m)).rate
+        steady = cls.of_gap(limits, True, reach_m)
+        return steady._replace(rate=turning, sudden_s=HEADING_SUDDEN_S, acceleration=HEADING_ACCELERATION)
 
 
 class SpikeGuard:

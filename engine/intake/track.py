@@ -44,12 +44,13 @@ class Track:
         self._source: Stream | None = None
         self._heard_s = self._valid_s = self.newest_s = self.stepped_s = -math.inf
         self.due_s = self.awaited_s = -math.inf  # until then a spare does not take over; until then rows wait
-        self.period_s, self.accuracy, self._turns = 0.0, checks.stated_accuracy, 0.0
+        self.period_s, self.accuracy, self._heading = 0.0, checks.stated_accuracy, 0.0
         self._refusal = ""
 
     def add(self, reading: Reading, source: Stream, time_s: float, now_s: float) -> None:
         if source is not self._source:
-            if self._source and not source.outranks(self._source) and now_s - self._heard_s < self._bridge_s():
+            patience_s = min(2.2 * (self.period_s or 1.0) + 0.1, 1.6)  # within which the usual source is heard again
+            if self._source and not source.outranks(self._source) and now_s - self._heard_s < patience_s:
                 return
             self._source = source
         self._heard_s = now_s
@@ -77,10 +78,9 @@ class Track:
                 self._refusal = "invalid" if math.isnan(value) else "out of range"
                 return None
         if self.quantity is Quantity.HEADING:
-            self._turns = values[0] + 360.0 * round((self._turns - values[0]) / 360.0)
-            if self.samples:
-                return (values[0] + 360.0 * round((self.samples[-1].values[0] - values[0]) / 360.0),)
-            return (self._turns,)
+            last = self.samples[-1].values[0] if self.samples else self._heading
+            self._heading = values[0] + 360.0 * round((last - values[0]) / 360.0)
+            return (self._heading,)
         if self.quantity is Quantity.POSITION:
             if abs(values[0]) > 90 or values == (0.0, 0.0):
                 self._refusal = "out of range"
@@ -93,9 +93,9 @@ class Track:
         if LONGEST_WAIT_S < hole_s < math.inf:
             stillness.skip(hole_s)
         if stillness.is_overdue(sample.time_s, sample.values) and not stillness.frozen:
-            # The vessel must be seen to move, or else several quantities to have stopped at one moment.
+            # Where there are others, they must show the vessel moving, or else have stopped at the same moment.
             after = [track.stillness.changed_s - stillness.changed_s for track in self._others]
-            stillness.frozen = max(after) > 1.0 or sum(abs(apart) <= 1.0 for apart in after) > 3
+            stillness.frozen = len(after) == 1 or max(after) > 1.0 or sum(abs(apart) <= 1.0 for apart in after) > 3
         if stillness.frozen:
             self._refusal, self.due_s, self.awaited_s = "frozen", -math.inf, -math.inf
         return stillness.frozen

@@ -67,22 +67,26 @@ class Vessel:
     def track(self, sensor: Sensor, quantity: Quantity) -> Track:
         """It is made when first asked for: only the telegrams tell what a sensor measures."""
         if (sensor.name, quantity) not in self._by_sensor:
-            limits, sensors, reach_m = self._site.plausible, self.hull.sensors, self._reach_m(sensor, quantity)
-            allowance = Allowance.of_gap(limits, quantity in ANGLES, reach_m, quantity is Quantity.HEADING)
+            limits, sensors = self._site.plausible, self.hull.sensors
+            aft, fore, upright = self.levers_m(sensor)
+            reach_m = {Quantity.HEADING: max(aft, fore), Quantity.ATTITUDE: upright}.get(quantity, 1.0)
+            allowance = Allowance.of_gap(limits, quantity in ANGLES, reach_m)
+            if quantity is Quantity.HEADING:
+                start, end = self._site.carrier.flat_side_x_m
+                allowance = Allowance.of_heading(limits, reach_m, (end - start) / 2)
             checks = Checks(allowance, stated_accuracy(sensor, quantity), limits.height_m, self._site.scale)
             track = self._by_sensor[sensor.name, quantity] = Track(quantity, checks, self.tracks)
             rank = sensors.index(sensor) if sensor in sensors else len(sensors)
             self._failovers[quantity].add(Member(sensor, rank, track, reach_m))
         return self._by_sensor[sensor.name, quantity]
 
-    def _reach_m(self, sensor: Sensor, quantity: Quantity) -> float:
-        """How far one unit of the quantity moves the gap, roughly."""
-        aft, fore = self._site.carrier.flat_side_x_m
-        if quantity is Quantity.HEADING:
-            return math.radians((fore - aft) / 2)
-        if quantity is Quantity.ATTITUDE:
-            return math.radians(max(abs(sensor.position_at_m[2] - self.hull.keel_z_m), self.hull.depth_m / 2))
-        return 1.0
+    def levers_m(self, sensor: Sensor) -> tuple[float, float, float]:
+        """Metres of gap for a degree about this sensor's antenna: of heading, aft and fore; and of roll."""
+        carrier, antenna = self._site.carrier, sensor.position_at_m
+        x, _, z = self._site.carrier_at_rest if self.name == "flng" else (0.0, 0.0, 0.0)
+        aft, fore = (abs(x + end - antenna[0]) for end in carrier.flat_side_x_m)
+        upright = max(abs(z + edge - antenna[2]) for edge in (carrier.keel_z_m, carrier.deck_z_m))
+        return math.radians(aft), math.radians(fore), math.radians(upright)
 
     @property
     def vertical(self) -> Failover:

@@ -1,6 +1,7 @@
 """The files of a timestamped log, as entries in order of arrival."""
 
 import gzip
+import io
 import re
 import struct
 import zlib
@@ -81,8 +82,9 @@ def entries(path: Path, rejected: Counter[str]) -> Iterator[Entry]:
 
 def _lines(file: IO[bytes], path: Path, rejected: Counter[str]) -> Iterator[Entry]:
     newest_s = 0.0
-    for number, line in enumerate(iter(partial(file.readline, 2 * LONGEST_LINE), b""), 1):
-        match = _LINE.match(line.strip())
+    text = io.TextIOWrapper(file, "latin-1")  # for its line ends; the bytes stay as they are
+    for number, line in enumerate(iter(partial(text.readline, 2 * LONGEST_LINE), ""), 1):
+        match = _LINE.match(line.encode("latin-1").strip())
         stamp_s = match and _seconds(match[2], match[3])
         if not match or not stamp_s:
             rejected["no time stamp"] += bool(line.strip())

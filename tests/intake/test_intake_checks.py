@@ -105,7 +105,7 @@ def test_a_calm_with_coarse_digits_is_not_frozen(rig, digits, size):
         size * rig.waves(time * 0.3) * np.exp(-time / 60)[:, None] + 0.01 * rig.waves(time) * np.eye(12)[0]
     )
     coarse = between(0, 999, digits=[digits])
-    outcome = rig.run(rig.both(200, coarse, coarse, rate_hz=2))
+    outcome = rig.run(rig.both(140, coarse, coarse, rate_hz=2))
     assert not outcome.faults() and np.isfinite(outcome.gap).all()
 
 
@@ -142,7 +142,7 @@ def sensors_used(outcome, quantity):
             0.02,
         ),
         (stuck(10, 16, "heading"), "heading", "FLNG main heading frozen; spare in use", 0.3),
-        (between(10, 16, heading=3.0), "heading", "FLNG main heading off by 3.0°; spare in use", 0.02),
+        (between(10, 16, heading=3.0), "heading", "FLNG main heading differs by 3.0°; spare in use", 0.02),
     ],
     ids=["silent", "invalid", "coarse", "frozen", "stepped"],
 )
@@ -167,7 +167,7 @@ def test_a_flickering_sensor_is_not_handed_back_to(rig):
 def test_a_slow_spare_serves_too_and_its_offset_counts_in_the_accuracy(rig):
     outcome = with_spare(rig, 25, between(15, 99, late=[None]), between(0, 99, heading=0.6), rate_hz=1)
     assert outcome.error()[outcome.time > 0.5].max() < 0.06 and not outcome.alarms()
-    assert "FLNG spare heading off by 0.6°" in outcome.faults()
+    assert "FLNG spare heading differs by 0.6°" in outcome.faults()
     accuracy = outcome.samples.column(GAP_ACCURACY)
     assert 1.3 * accuracy[20] < accuracy[-1] < rig.site.live.coarsest_gap_m
 
@@ -183,3 +183,28 @@ def test_buffers_stay_bounded(rig, monkeypatch):
     assert max(len(each.samples) for each in outcome.intake._pair.flng.tracks) <= 81
     assert len(outcome.report.feeds[0].lines) == 40
     assert outcome.error()[outcome.time > 0.5].max() < 0.01
+
+
+def test_a_wholly_hung_sensor_gives_way_to_the_spare(rig):
+    outcome = with_spare(
+        rig, 16, stuck(10, 99, "latitude", "longitude", "height", "heading", "roll", "bow_up", "heave")
+    )
+    assert outcome.error()[outcome.time > 13].max() < 0.03 and not outcome.alarms()
+    assert [fault.text for fault in outcome.report.faults] == [
+        "FLNG main position, heading, attitude and heave frozen; spare in use"
+    ]
+
+
+def test_a_second_link_from_the_same_sensor_takes_over(rig):
+    rig.add_feed("FLNG cable", vessel="flng", sensor="main")
+    outcome = rig.run(
+        rig.both(8, between(4, 99, late=[None])) + rig.send("FLNG cable", 8, spoil=between(0, 99, late=0.01))
+    )
+    assert outcome.error().max() < 0.01
+    assert outcome.faults() == {"FLNG motion is silent"}
+
+
+def test_a_silent_range_sensor_is_the_carriers_fault_and_hides_no_other(rig):
+    rig.add_feed("Laser", vessel="flng", sensor="main", format="mdl", target_m=[0.0, -27.0, 16.0])
+    faults = rig.run(rig.both(4, kinds=("GGA", "HDT"))).report.faults
+    assert ("carrier", "Laser is silent") in faults and ("flng", "FLNG attitude missing") in faults

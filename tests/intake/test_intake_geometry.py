@@ -114,12 +114,11 @@ def test_a_coarse_position_passes_only_at_a_distance(rig, off_m, has_gap):
     assert outcome.faults() == (set() if has_gap else {"Carrier position too coarse (±2.5 m)"})
 
 
-def sunk(rig, metres, tide=0.0, **fields):
+def sunk(rig, metres, tide=0.0):
     """The carrier lies deeper than the site says, which its motion sensor cannot tell."""
 
     def spoil(seen, down):
         seen.height += tide * seen.time - down
-        vars(seen).update(fields)
 
     return rig.both(12, lambda seen: spoil(seen, 0), lambda seen: spoil(seen, metres))
 
@@ -130,6 +129,12 @@ def test_slow_height_comes_from_gnss_without_the_tide(rig):
     assert outcome.samples.values[:, 2] == pytest.approx(rig.waves(outcome.time)[:, 2], abs=0.005)
     assert outcome.report.height_source == "GNSS"
     assert outcome.samples.column(HEIGHT_ACCURACY).max() < 0.1
+
+
+def test_gnss_heights_on_different_datums_are_not_used(rig):
+    outcome = rig.run(sunk(rig, 31.2))
+    assert np.abs(relative_error(rig, outcome)[:, 2]).max() < 0.01 and outcome.report.height_source == ""
+    assert outcome.faults() == {"The vessels' GNSS heights differ impossibly, and are not used"}
 
 
 def test_without_gnss_heights_it_is_unknown_until_drafts_are_eased_in(rig):

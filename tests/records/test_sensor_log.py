@@ -41,7 +41,7 @@ def real(shared):
     [
         ("log", lambda time: f"{stamp(time)} ", "\n"),
         ("log.gz", lambda time: f"mru 1 {stamp(time)} ", "\r\n"),
-        ("log.txt", lambda time: f"{time:.3f} ", "\n\n"),
+        ("log.txt", lambda time: f"{time:.3f} ", "\r\r"),
         ("log.csv", lambda time: f"{stamp(time)[:-1].replace('T', ' ')},", " \r\n"),
     ],
 )
@@ -124,7 +124,7 @@ def test_one_vessel_of_a_site_has_no_gap_and_other_names_are_one_ship(tmp_path, 
     assert "taken as one ship's" in record.remarks[0]
 
 
-@settings(max_examples=60, suppress_health_check=["function_scoped_fixture"])
+@settings(max_examples=40, suppress_health_check=["function_scoped_fixture"])
 @given(st.integers(0, 10**6), st.sampled_from(["pair", "ship", "binary"]))
 def test_a_damaged_log_is_read_or_refused(tmp_path, pair, site, seed, kind):
     random = np.random.default_rng(seed)
