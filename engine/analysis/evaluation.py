@@ -1,13 +1,11 @@
 """Compare models and records by the published protocol."""
 
 from collections.abc import Sequence
-from functools import reduce
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 
-from engine.analysis.scoring import Trial, run_trial
+from engine.analysis.scoring import Trial, common_origins, run_trial
 from engine.analysis.training import learn
 from engine.errors import InputError
 from engine.forecast.models import is_model_file, model_name, open_forecaster, restore_forecaster
@@ -21,6 +19,11 @@ from engine.storage.model_file import load_model
 
 BASELINE = "persistence"
 USUAL_MODELS = ("hybrid", "ar", "sl-nn", BASELINE)  # the quick ones
+
+
+def with_baseline(models: Sequence[str]) -> list[str]:
+    """Each model once, by its listed name or its file, and persistence."""
+    return list(dict.fromkeys(name if is_model_file(name) else model_name(name) for name in (*models, BASELINE)))
 
 
 def evaluate(
@@ -40,7 +43,7 @@ def evaluate(
     scored at the same origins. The columns: record, simulated, trained_on, model, channel, horizon_s, rmse, mae, skill,
     coverage, forecasts. `simulated` holds if the record, or the one trained on, is.
     """
-    models = list(dict.fromkeys(name if is_model_file(name) else model_name(name) for name in (*models, BASELINE)))
+    models = with_baseline(models)
     cards = {name: load_model(Path(name))[0] for name in models if is_model_file(name)}
     _check(records, cross)
     for name, card in cards.items():
@@ -71,9 +74,7 @@ def evaluate(
 
     tables = []
     for record_name, labelled in trials.items():
-        origins = reduce(np.intersect1d, (trial.time for _, trial in labelled))
-        if len(origins) < 2:
-            raise InputError(f"{record_name}: too broken to score: the models have no forecasts in common")
+        origins = common_origins(record_name, (trial.time for _, trial in labelled))
         for labels, trial in labelled:
             scores = trial.scores(origins)
             tables.append(pd.DataFrame(labels, scores.index).join(scores))

@@ -1,6 +1,9 @@
 """Run a forecaster through the pipeline, and score it on the record's last 30%."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import reduce
+from typing import Self
 
 import numpy as np
 import pandas as pd
@@ -42,6 +45,22 @@ class Trial:
     error: Array
     half_width: Array
 
+    @classmethod
+    def of(
+        cls, record_name: str, channels: tuple[str, ...], time: Array, truth: Array, mean: Array, half_width: Array
+    ) -> Self:
+        known = np.isfinite(truth).all(axis=(1, 2))
+        if known.sum() < 2:
+            raise InputError(
+                f"{record_name}: too short or too broken to score: no forecast in its last 30% comes true in it"
+            )
+        error = np.where([name.endswith("yaw_deg") for name in channels], wrap_degrees(mean - truth), mean - truth)
+        return cls(channels, time[known], truth[known], error[known], half_width[known])
+
+    def until(self, end_s: float) -> Self:
+        rows = self.time <= end_s
+        return type(self)(self.channels, self.time[rows], self.truth[rows], self.error[rows], self.half_width[rows])
+
     def scores(self, origins: Array | None = None) -> pd.DataFrame:
         """One row for each channel and horizon; from just these origins, if given."""
         rows = np.isin(self.time, self.time if origins is None else origins)
@@ -51,6 +70,14 @@ class Trial:
             for column, channel in enumerate(self.channels)
             for step, horizon in enumerate(HORIZONS_S)
         )
+
+
+def common_origins(record_name: str, times: Iterable[Array]) -> Array:
+    """On a record, all models are scored at the same origins."""
+    origins = reduce(np.intersect1d, times)
+    if len(origins) < 2:
+        raise InputError(f"{record_name}: too broken to score: the models have no forecasts in common")
+    return origins
 
 
 def run_trial(forecaster: Forecaster, site: Site, record: Record, workers: Workers, report: Report) -> Trial:
@@ -71,17 +98,11 @@ def run_trial(forecaster: Forecaster, site: Site, record: Record, workers: Worke
         made.append((forecasts["time"], forecasts["mean"][:, *cells], forecasts["half_width"][:, *cells]))
 
     time, mean, half_width = (np.concatenate(parts) for parts in zip(*made, strict=True))
-    truth = _outcomes(Samples(channels, record.samples.time[split:], np.concatenate(believed)), time)
-    known = np.isfinite(truth).all(axis=(1, 2))
-    if known.sum() < 2:
-        raise InputError(
-            f"{record.name}: too short or too broken to score: no forecast in its last 30% comes true in it"
-        )
-    error = np.where([name.endswith("yaw_deg") for name in channels], wrap_degrees(mean - truth), mean - truth)
-    return Trial(channels, time[known], truth[known], error[known], half_width[known])
+    truth = outcomes(Samples(channels, record.samples.time[split:], np.concatenate(believed)), time)
+    return Trial.of(record.name, channels, time, truth, mean, half_width)
 
 
-def _outcomes(samples: Samples, origins: Array) -> Array:
+def outcomes(samples: Samples, origins: Array) -> Array:
     """What followed each origin; NaN if a long hole or the record's end came first."""
     truth = np.full((len(origins), len(HORIZONS_S), len(samples.channels)), np.nan)
     for track, _ in unbroken_tracks(samples, np.zeros(len(samples), bool)):

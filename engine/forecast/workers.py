@@ -150,11 +150,16 @@ def _one_line(error: Exception) -> str:
 
 
 def _enter(process_id: Any, line: _Line) -> None:
-    """Runs first in the training process: it leaves Ctrl+C to its parent, and does not outlive it."""
+    """Runs first in the training process."""
     global _line
     if process_id.value == UNWANTED:
         os._exit(0)
     _line, process_id.value = line, os.getpid()
+    serve_parent()
+
+
+def serve_parent() -> None:
+    """In a spawned process: leave Ctrl+C to its parent, and do not outlive it."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 
     def follow_parent() -> None:

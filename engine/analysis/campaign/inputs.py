@@ -1,0 +1,105 @@
+"""A campaign's files, and each one's row in the table of conditions."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from pathlib import Path, PureWindowsPath
+
+import pandas as pd
+
+from engine.analysis.campaign.conditions import FILE, TEST, read_conditions
+from engine.analysis.campaign.typed_table import WORKBOOKS
+from engine.errors import InputError
+from engine.records.choices import ImportChoices
+from engine.sources import RECORD_SUFFIXES, record_files
+
+MOST_RECORDS = 1000
+TABLE_NAME = re.compile(r"(?![.~])(.*[ _-])?(test)?conditions|test[ _-]?(matrix|log|plan|program(me)?)")
+TABLE_SUFFIXES = (".csv", ".tsv", ".txt", *WORKBOOKS)
+
+
+@dataclass(frozen=True)
+class Inputs:
+    paths: list[Path]  # in the table's order, and then as they were given
+    conditions: pd.DataFrame  # by file name
+    conditions_path: Path | None
+    notes: list[str]
+
+
+def find_inputs(
+    given: Path | Sequence[Path],
+    conditions: Path | None = None,
+    choices: ImportChoices | None = None,
+    leave_out: Collection[Path] = (),
+) -> Inputs:
+    """From folders and files. What is to be left out, such as a command's own output, is left out of folders."""
+    given = [given] if isinstance(given, Path) else given
+    found = {path: record_files(path, choices) for path in given if path.is_dir()}
+    tables = [path for folder in found for path in sorted(folder.iterdir()) if _is_table(path)]
+    if conditions is None and len(tables) > 1:
+        raise InputError(f"both {tables[0]} and {tables[1]} look like the conditions; name one with --conditions")
+    conditions = conditions or next(iter(tables), None)
+    table = read_conditions(conditions) if conditions else pd.DataFrame({TEST: []})
+
+    skipped = {path.resolve() for path in (*tables, *leave_out)}
+    paths = [
+        path for each in given for path in found.get(each, [each]) if path is each or path.resolve() not in skipped
+    ]
+    paths = [path for path in paths if not conditions or path.resolve() != conditions.resolve()]
+    _check(paths, given)
+    rows = _rows_of(table, [path.name for path in paths])
+    paths.sort(key=lambda path: rows.get(path.name, len(table)))
+    names = [path.name for path in paths]
+
+    matched = table.drop(columns=FILE, errors="ignore").reindex([rows.get(name, -1) for name in names])
+    matched.index = pd.Index(names, name="record")
+    matched[TEST] = _labels(names, list(matched[TEST].fillna("")))
+    notes = []
+    if conditions:
+        if not rows:
+            raise InputError(f"{conditions}: no row names a file: {table[TEST][0][:80]} is not {names[0]}, for one")
+        if absent := [test for row, test in enumerate(table[TEST]) if row not in rows.values()]:
+            notes.append(f"no file is there for {_some(absent)} of {conditions.name}")
+        if unlisted := [name for name in names if name not in rows]:
+            notes.append(f"{conditions.name} has no row for {_some(unlisted)}")
+    return Inputs(paths, matched, conditions, notes)
+
+
+def _is_table(path: Path) -> bool:
+    return path.suffix.lower() in TABLE_SUFFIXES and bool(TABLE_NAME.fullmatch(path.stem.lower()))
+
+
+def _check(paths: list[Path], given: Sequence[Path]) -> None:
+    if not paths:
+        raise InputError(f"{given[0]}: the folder holds no record" if given else "no record is given")
+    if len(paths) > MOST_RECORDS:
+        raise InputError(f"a campaign may hold at most {MOST_RECORDS} records, not {len(paths)}")
+    name, count = Counter(path.name for path in paths).most_common(1)[0]
+    if count > 1:
+        raise InputError(f"two records are named {name}; their scores could not be told apart")
+
+
+def _stem(name: str) -> str:
+    name = re.sub(r"(?i)\.gz$", "", name)
+    return Path(name).stem if Path(name).suffix.lower() in RECORD_SUFFIXES else name
+
+
+def _rows_of(table: pd.DataFrame, names: list[str]) -> dict[str, int]:
+    """By the whole name, or else without the suffix; in any letter case."""
+    files = table.get(FILE, table[TEST])
+    typed = [PureWindowsPath(file or test).name.casefold() for file, test in zip(files, table[TEST], strict=True)]
+    rows = {_stem(name): row for row, name in enumerate(typed)} | {name: row for row, name in enumerate(typed)}
+    found = {name: rows.get(name.casefold(), rows.get(_stem(name).casefold())) for name in names}
+    return {name: row for name, row in found.items() if row is not None}
+
+
+def _labels(names: list[str], tests: list[str]) -> list[str]:
+    """Short, and no two alike."""
+    labels = [_stem(test or name) for name, test in zip(names, tests, strict=True)]
+    counts = Counter(labels)
+    return [label if counts[label] == 1 else name for name, label in zip(names, labels, strict=True)]
+
+
+def _some(names: list[str], most: int = 5) -> str:
+    return ", ".join(names[:most]) + (f" and {len(names) - most} more" if len(names) > most else "")

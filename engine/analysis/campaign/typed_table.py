@@ -1,0 +1,48 @@
+"""The cells of a small table that someone typed, as text."""
+
+import csv
+import io
+import re
+from contextlib import suppress
+from pathlib import Path
+
+from python_calamine import CalamineError, CalamineWorkbook
+
+from engine.errors import InputError
+
+Rows = list[list[str]]
+WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
+MOST_BYTES = 2_000_000
+MOST_CELL = 1000  # characters
+
+
+def ways_to_read(path: Path) -> list[Rows]:
+    """Each sheet of a workbook; or the text, cut at each usual separator."""
+    try:
+        if path.stat().st_size > MOST_BYTES:
+            raise InputError("a table of conditions may hold at most 2 MB")
+        ways = _sheets(path) if path.suffix.lower() in WORKBOOKS else _cuts(path.read_text("utf-8-sig", "replace"))
+    except OSError as error:
+        raise InputError(f"cannot read the table of conditions: {error.strerror or error}") from error
+    except CalamineError as error:
+        raise InputError(f"not a workbook, or a damaged one: {error}") from error
+    return [[[" ".join(cell[:MOST_CELL].split()) for cell in row] for row in rows] for rows in ways]
+
+
+def _sheets(path: Path) -> list[Rows]:
+    with CalamineWorkbook.from_path(path) as book:
+        sheets = [book.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in book.sheet_names]
+    return [[[f"{c:.12g}" if isinstance(c, float) else str(c) for c in row] for row in rows] for rows in sheets]
+
+
+def _cuts(text: str) -> list[Rows]:
+    if "\0" in text:
+        raise InputError("not a text table; save it as CSV in UTF-8, or as xlsx")
+    ways = []
+    for separator in ",;\t|":
+        with suppress(csv.Error):
+            ways.append(list(csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)))
+    lines = text.split("\n")
+    if not re.search(r"[;\t|]|,\D", text):  # blanks are the last resort: names and units hold them too
+        ways += [[re.split(blanks, line.strip()) for line in lines] for blanks in (r"\s{2,}", r"\s+(?![(\[])")]
+    return ways
