@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from engine.records.record import Record, Signal
-from engine.samples import ACCURACIES, CORNERS, GAP, RELATIVE, WAVE, Array, Samples, has_gap, wrap_degrees
+from engine.samples import ACCURACIES, CORNERS, GAP, RELATIVE, WAVE, Array, Samples, wrap_degrees
 from engine.screening import Screening
 from engine.site import Site
 
@@ -65,7 +65,7 @@ def believed_channels(record: Record, site: Site) -> Channels:
         _blank_spikes(values, SPIKE_STEPS, wraps=name.endswith("yaw_deg"))
 
     channels = {}
-    for name, values in _screened(Samples(names, time, raw.T), site, getattr(record, "settled", True)).items():
+    for name, values in _screened(Samples(names, time, raw.T), site).items():
         was_given = given[names.index(name)] if name in names else given[:12].all(axis=0)
         wild, is_angle = int(was_given.sum() - np.isfinite(values).sum()), name.endswith("_deg")
         if name.endswith("yaw_deg"):
@@ -89,13 +89,10 @@ def usual_step(time: Array) -> float:
     return float(steps[np.abs(steps - median) <= 0.55 * median].mean())
 
 
-def _screened(samples: Samples, site: Site, settled: bool) -> dict[str, Array]:
+def _screened(samples: Samples, site: Site) -> dict[str, Array]:
     """As the watch would believe them; and, with hindsight, without the short stretches between jumps."""
     if not samples.channels:
         return {}
-    if has_gap(samples.channels) and not settled:  # each vessel by itself, so that no gap is derived or judged
-        parts = samples.select(samples.channels[:6]), samples.select(samples.channels[6:])
-        return _screened(parts[0], site, True) | _screened(parts[1], site, True)
     screening, time = Screening(site, samples.channels), samples.time
     columns, jumps = np.empty((len(screening.channels), len(time))), np.zeros(len(time), bool)
     for start in range(0, len(time), CHUNK_ROWS):

@@ -1,0 +1,121 @@
+"""The records: add files and folders, tick those to overlay, and settle how a file is read."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QFileDialog, QInputDialog, QWidget
+
+from console.views.analysis.colours import MOST_OVERLAID
+from console.views.analysis.controls import USUAL_SCALE, menu_button
+from console.views.analysis.lists import RecordList
+from console.views.analysis.shelf import Entry, Shelf
+from console.views.figures import JobBar
+from console.views.widgets import column, label, row
+from engine.job import Job
+from engine.records.choices import ImportChoices
+from engine.records.record import MAX_SCALE, Record
+
+if TYPE_CHECKING:
+    from console.window import MainWindow
+
+
+class RecordsPanel(QWidget):
+    def __init__(self, window: "MainWindow", changed: Callable[[], object]) -> None:
+        super().__init__()
+        self._window, self._changed, self.shelf = window, changed, Shelf()
+        self._followed: Record | None = None
+        self.list, self.jobs = RecordList(self.tick), JobBar()
+        adding = {
+            "Files…": partial(self._ask, folder=False, model=False),
+            "A folder…": partial(self._ask, folder=True, model=False),
+            "Files, at a scale…": partial(self._ask, folder=False, model=True),
+            "A folder, at a scale…": partial(self._ask, folder=True, model=True),
+        }
+        editing = {
+            "Import choices…": lambda: self.settle(self.list.chosen),
+            "Show only this one": lambda: self.tick_only(self.list.chosen),
+            "Remove": lambda: self.remove([self.list.chosen]),
+            "Remove all": lambda: self.remove([*self.shelf.entries]),
+        }
+        add = menu_button("Add", "Add files or a folder; or drop them on this tab", adding)
+        self.more = menu_button("⋯", "For the record that is chosen in the list", editing)
+        self.more.setAccessibleName("More")
+        self.more.menu().aboutToShow.connect(self._enable_editing)
+        self.list.itemDoubleClicked.connect(lambda _: self._activate(self.list.chosen))
+        heading = row(label("Records", bold=True), 1, add, self.more, spacing=4, margins=(4, 0))
+        self.setLayout(column(heading, (self.list, 1), self.jobs, spacing=4))
+        self.jobs.hide()
+
+    def add(self, path: Path, scale: float = 1.0, choices: ImportChoices | None = None) -> None:
+        self.shelf.add(path, self._window.site, scale, choices)
+        self.list.show_entries(self.shelf.entries)
+        self.refresh()
+
+    def tick(self, entry: Entry, on: bool) -> None:
+        if not self.shelf.tick(entry, on):
+            self._window.show_notice(f"At most {MOST_OVERLAID} records can be overlaid; untick one first")
+        self._changed()
+
+    def tick_only(self, entry: Entry | None) -> None:
+        for each in self.shelf.entries:
+            each.colour = 0 if each is entry else None
+        self._changed()
+
+    def remove(self, entries: list[Entry | None]) -> None:
+        self.shelf.entries = [entry for entry in self.shelf.entries if entry not in entries]
+        self._changed()
+
+    def settle(self, entry: Entry | None) -> None:
+        pass
+
+    def refresh(self) -> None:
+        shelf, watch = self.shelf, self._window.watch
+        record = watch.record if watch else None
+        if changed := record is not self._followed:
+            self._followed = record
+            shelf.follow(record, watch.site if watch else self._window.site)
+        if (ended := self.jobs.collect()) and ended.result is None:
+            shelf.forget_waiting()
+            shelf.notices.extend([ended.error] * bool(ended.error))
+            changed = True
+        changed |= shelf.take_folders()
+        while shelf.opened:
+            entry, changed = shelf.opened.popleft(), True
+            shelf.notices.extend([entry.fault] * bool(entry.fault))
+            if entry.studied is not None and entry.wants_tick and entry in shelf.entries:
+                shelf.tick(entry, True)
+        if self.jobs.job is None and (shelf.waiting or shelf.folders):
+            self.jobs.start(Job(shelf.open_waiting))
+        self.jobs.setVisible(self.jobs.job is not None)
+        if shelf.notices:
+            self._window.show_notice(
+                "; ".join(dict.fromkeys(shelf.notices.popleft() for _ in range(len(shelf.notices))))
+            )
+        if changed:
+            self._changed()
+
+    def _activate(self, entry: Entry | None) -> None:
+        if entry is not None and (entry.needs_choices or entry.fault):
+            self.settle(entry)
+        elif entry is not None and entry.studied is not None:
+            self.tick_only(entry)
+
+    def _enable_editing(self) -> None:
+        entry = self.list.chosen
+        possible = entry and entry.path, entry and entry.studied, entry, self.shelf.entries
+        for action, reason in zip(self.more.menu().actions(), possible, strict=True):
+            action.setEnabled(bool(reason))
+
+    def _ask(self, folder: bool, model: bool) -> None:
+        source = self.shelf.source
+        dialog = QFileDialog(self, "Add a folder" if folder else "Add records", str(source.parent if source else ""))
+        dialog.setOption(QFileDialog.Option.DontUseNativeDialog)
+        dialog.setFileMode(QFileDialog.FileMode.Directory if folder else QFileDialog.FileMode.ExistingFiles)
+        paths, scale, agreed = dialog.selectedFiles() if dialog.exec() else [], 1.0, True
+        dialog.deleteLater()
+        if paths and model:
+            scale, agreed = QInputDialog.getDouble(self, "Model test", "Scale 1:", USUAL_SCALE, 1, MAX_SCALE, 2)
+        for path in paths if agreed else ():
+            self.add(Path(path), scale)

@@ -1,0 +1,51 @@
+"""A long series cut down to what the pixels can show, at a cost that does not grow with its length."""
+
+import numpy as np
+
+from engine.analysis.channels import Channel
+from engine.samples import Array
+
+FAN = 8  # each level's blocks hold this many of the level below
+WHOLE_PER_PIXEL = 3  # up to this many samples to a pixel are drawn as they are
+
+
+class Envelope:
+    """A pyramid of minima and maxima. No peak is lost at any zoom, and no line crosses a hole that fills a pixel."""
+
+    def __init__(self, channel: Channel) -> None:
+        self.channel = channel
+        self._levels = [(channel.values, channel.values)]
+        while len(self._levels[-1][0]) > 1000:
+            low, high = self._levels[-1]
+            starts = np.arange(0, len(low), FAN)
+            self._levels.append((np.fmin.reduceat(low, starts), np.fmax.reduceat(high, starts)))
+
+    def points(self, start_s: float, end_s: float, pixels: int) -> tuple[Array, Array]:
+        """A line through the stretch and a sample beyond each end. NaN breaks it."""
+        time, holes = self.channel.time, self.channel.holes
+        first = max(int(np.searchsorted(time, start_s)) - 1, 0)
+        end = min(int(np.searchsorted(time, end_s, "right")) + 1, len(time))
+        pixel_s = (end_s - start_s) / pixels
+        if end - first <= WHOLE_PER_PIXEL * pixels:
+            x, y, pixel_s = time[first:end], self.channel.values[first:end], 0.0
+        else:
+            x, y = self._reduced(first, end, start_s + pixel_s * np.arange(pixels + 1))
+        known = self.channel.known[0]
+        opens, closes = known[holes], known[holes + 1]
+        breaks = opens[(closes - opens > pixel_s) & (closes > start_s) & (opens < end_s)]
+        places = np.searchsorted(x, breaks, "right")
+        return np.insert(x, places, breaks), np.insert(y, places, np.nan)
+
+    def _reduced(self, first: int, end: int, edges_s: Array) -> tuple[Array, Array]:
+        """Each pixel's least and greatest. A block is at most half a pixel wide, and counts where it begins."""
+        time = self.channel.time
+        level = int(np.clip(np.log((end - first) / len(edges_s) / 2) // np.log(FAN), 0, len(self._levels) - 1))
+        size = FAN**level
+        blocks = slice(first // size, -(-end // size))
+        low, high = (values[blocks] for values in self._levels[level])
+        times = time[::size][blocks]
+        starts = np.unique(np.r_[0, np.searchsorted(times, edges_s)])
+        starts = starts[starts < len(times)]
+        pairs = np.c_[np.fmin.reduceat(low, starts), np.fmax.reduceat(high, starts)]
+        pairs[1::2] = pairs[1::2, ::-1].copy()  # low to low and high to high, so that the joins are short
+        return np.repeat(times[starts], 2), pairs.ravel()
