@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     import pandas as pd
 
+    from engine.analysis.campaign.outcome import Analysed
     from engine.records.record import Record
     from engine.site import Site
 
@@ -18,10 +19,11 @@ MEASURES = {
 }
 
 
-def heading(record: Record, site: Site) -> str:
+def heading(record: Record | Analysed, site: Site) -> str:
+    notes = record.notes() if callable(record.notes) else record.notes
     kind = "SIMULATED record" if record.simulated else "Record"
     lines = [f"{kind} {record.name}, {record.duration_s / 3600:,.1f} h; {site.name}, scale 1:{record.scale:g}"]
-    return "\n".join(lines + [f"note: {note}" for note in record.notes()])
+    return "\n".join(lines + [f"note: {note}" for note in notes])
 
 
 def by_horizon(scores: pd.DataFrame, labels: list[str]) -> str:
@@ -35,5 +37,5 @@ def by_horizon(scores: pd.DataFrame, labels: list[str]) -> str:
     return "\n".join(tables)
 
 
-def as_text(table: pd.DataFrame) -> str:
-    return table.to_string(float_format="{:.4f}".format, na_rep="-", index_names=False)
+def as_text(table: pd.DataFrame, decimals: int = 4) -> str:
+    return table.to_string(float_format=f"{{:.{decimals}f}}".format, na_rep="-", index_names=False)

@@ -19,11 +19,17 @@ from engine.storage.model_file import load_model
 
 BASELINE = "persistence"
 USUAL_MODELS = ("hybrid", "ar", "sl-nn", BASELINE)  # the quick ones
+LABELS = ("record", "simulated", "trained_on", "model")
 
 
 def with_baseline(models: Sequence[str]) -> list[str]:
     """Each model once, by its listed name or its file, and persistence."""
     return list(dict.fromkeys(name if is_model_file(name) else model_name(name) for name in (*models, BASELINE)))
+
+
+def labelled(scores: pd.DataFrame, *labels: object) -> pd.DataFrame:
+    """With the `LABELS` in front."""
+    return pd.DataFrame(dict(zip(LABELS, labels, strict=True)), scores.index).join(scores)
 
 
 def evaluate(
@@ -50,11 +56,10 @@ def evaluate(
         for record in records:
             card.check_fits(Path(name), site, record)
 
-    trials: dict[str, list[tuple[dict[str, object], Trial]]] = {record.name: [] for record in records}
+    trials: dict[str, list[tuple[tuple[object, ...], Trial]]] = {record.name: [] for record in records}
 
     def add(trial: Trial, tested: Record, model: str, source: str, simulated: bool) -> None:
-        labels = {"record": tested.name, "simulated": tested.simulated or simulated, "trained_on": source}
-        trials[tested.name].append((labels | {"model": model}, trial))
+        trials[tested.name].append(((tested.name, tested.simulated or simulated, source, model), trial))
 
     jobs = [(record, name) for record in records for name in models]
     for number, (record, name) in enumerate(jobs):
@@ -73,11 +78,9 @@ def evaluate(
             add(trial, other, name, record.name, record.simulated)
 
     tables = []
-    for record_name, labelled in trials.items():
-        origins = common_origins(record_name, (trial.time for _, trial in labelled))
-        for labels, trial in labelled:
-            scores = trial.scores(origins)
-            tables.append(pd.DataFrame(labels, scores.index).join(scores))
+    for record_name, tried in trials.items():
+        origins = common_origins(record_name, (trial.time for _, trial in tried))
+        tables += [labelled(trial.scores(origins), *labels) for labels, trial in tried]
     return pd.concat(tables, ignore_index=True)
 
 

@@ -1,8 +1,10 @@
 """A campaign's files, and each one's row in the table of conditions."""
 
+import gzip
 import re
+import zlib
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path, PureWindowsPath
 
@@ -10,6 +12,7 @@ import pandas as pd
 
 from engine.analysis.campaign.conditions import FILE, TEST, read_conditions
 from engine.analysis.campaign.typed_table import WORKBOOKS
+from engine.analysis.evaluation import LABELS
 from engine.errors import InputError
 from engine.records.choices import ImportChoices
 from engine.sources import RECORD_SUFFIXES, record_files
@@ -17,6 +20,7 @@ from engine.sources import RECORD_SUFFIXES, record_files
 MOST_RECORDS = 1000
 TABLE_NAME = re.compile(r"(?![.~])(.*[ _-])?(test)?conditions|test[ _-]?(matrix|log|plan|program(me)?)")
 TABLE_SUFFIXES = (".csv", ".tsv", ".txt", *WORKBOOKS)
+SCORES_HEADER = ",".join(LABELS).encode()
 
 
 @dataclass(frozen=True)
@@ -31,9 +35,8 @@ def find_inputs(
     given: Path | Sequence[Path],
     conditions: Path | None = None,
     choices: ImportChoices | None = None,
-    leave_out: Collection[Path] = (),
 ) -> Inputs:
-    """From folders and files. What is to be left out, such as a command's own output, is left out of folders."""
+    """From folders and files."""
     given = [given] if isinstance(given, Path) else given
     found = {path: record_files(path, choices) for path in given if path.is_dir()}
     tables = [path for folder in found for path in sorted(folder.iterdir()) if _is_table(path)]
@@ -42,10 +45,11 @@ def find_inputs(
     conditions = conditions or next(iter(tables), None)
     table = read_conditions(conditions) if conditions else pd.DataFrame({TEST: []})
 
-    skipped = {path.resolve() for path in (*tables, *leave_out)}
-    paths = [
-        path for each in given for path in found.get(each, [each]) if path is each or path.resolve() not in skipped
-    ]
+    found = {
+        folder: [path for path in files if not _is_table(path) and not _is_scores(path)]
+        for folder, files in found.items()
+    }
+    paths = [path for each in given for path in found.get(each, [each])]
     paths = [path for path in paths if not conditions or path.resolve() != conditions.resolve()]
     _check(paths, given)
     rows = _rows_of(table, [path.name for path in paths])
@@ -68,6 +72,15 @@ def find_inputs(
 
 def _is_table(path: Path) -> bool:
     return path.suffix.lower() in TABLE_SUFFIXES and bool(TABLE_NAME.fullmatch(path.stem.lower()))
+
+
+def _is_scores(path: Path) -> bool:
+    """Those of an earlier run."""
+    try:
+        with (gzip.open if path.suffix.lower() == ".gz" else open)(path, "rb") as file:
+            return file.read(len(SCORES_HEADER)) == SCORES_HEADER
+    except (OSError, EOFError, zlib.error):  # reading it will name the fault
+        return False
 
 
 def _check(paths: list[Path], given: Sequence[Path]) -> None:

@@ -13,14 +13,13 @@ from engine.analysis.campaign.schedule import Job
 from engine.analysis.campaign.store import Store, code_version, key_of, unpack
 from engine.analysis.campaign.survey import EXCERPT_S
 from engine.analysis.campaign.transfer import shared_motions
-from engine.analysis.evaluation import BASELINE
+from engine.analysis.evaluation import BASELINE, LABELS, labelled
 from engine.analysis.scoring import common_origins
 from engine.forecast.models import HYBRID, is_model_file
 from engine.samples import GAP, Array
 from engine.storage.model_file import load_model
 
 SOURCES_AT_ONCE = 16  # a published model's transfers to one record share their groundwork
-LABELS = ("record", "simulated", "trained_on", "model")
 COLUMNS = (*LABELS, "channel", "horizon_s", "rmse", "mae", "skill", "coverage", "forecasts")
 
 
@@ -112,7 +111,7 @@ class Plan:
                 for source, simulated, table in self._scores_of(record, model):
                     labels = name, record.simulated or simulated, source, Path(model).name
                     table = table if record.settled else table[table["channel"] != GAP]
-                    tables.append(pd.DataFrame(dict(zip(LABELS, labels, strict=True)), table.index).join(table))
+                    tables.append(labelled(table, *labels))
         return pd.concat(tables, ignore_index=True) if tables else pd.DataFrame(columns=list(COLUMNS))
 
     def _scores_of(self, record: Analysed, model: str) -> Iterator[tuple[str, bool, pd.DataFrame]]:

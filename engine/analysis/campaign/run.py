@@ -1,6 +1,6 @@
 """Analyse a whole campaign."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing
 from importlib.metadata import version
 from pathlib import Path
@@ -44,7 +44,6 @@ def run_campaign(
     scheduler: str | None = None,
     jobs: int | None = None,
     strict: bool = False,
-    leave_out: Collection[Path] = (),
     report: Report | None = None,
 ) -> Campaign:
     """Blocks, until `report` raises. With no `site`, a record's is its own or else the reference site.
@@ -52,7 +51,7 @@ def run_campaign(
     A job that fails is listed in `failures`. It is an `InputError` if no record can be read, or if this is `strict`.
     """
     check_scale(scale)
-    models, inputs = with_baseline(models), find_inputs(folder_or_paths, conditions, choices, leave_out)
+    models, inputs = with_baseline(models), find_inputs(folder_or_paths, conditions, choices)
     labels, notes, failures = dict(inputs.conditions[TEST]), inputs.notes, list[Failure]()
     if cross and len(labels) > MOST_CROSSED:
         cross = False

@@ -54,7 +54,7 @@ def survey(
         size_bytes=path.stat().st_size,
         sha256=sha256,
         simulated=record.simulated,
-        settled=getattr(record, "settled", True),
+        settled=record.gap_settled,
         notes=tuple(record.notes()),
         site=site,
         scale=record.scale,

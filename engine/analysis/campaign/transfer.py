@@ -12,9 +12,9 @@ HORIZON_S = 16.0  # the longest that an action is based on
 GROUPS = {"heave, roll and pitch": DOFS[2:5], "surge, sway and yaw": (*DOFS[:2], DOFS[5])}
 CAVEATS = {
     "heave, roll and pitch": "The gap is not in it.",
-    "surge, sway and yaw": "A published model pulls each motion back to its training mean, so this mostly shows "
-    "how far apart the conditions' mean positions and headings lie. The same fault makes its gap useless at a heading "
-    "that it was not trained at.",
+    "surge, sway and yaw": "A published model pulls each motion back to its training mean, so this also shows "
+    "how far apart the tests' mean positions and headings lie. The same fault makes its gap useless at a heading that "
+    "it was not trained at, so the gap is not in it.",
 }
 LEAST_RMSE = 1e-6  # a constant channel has no error to compare with
 
