@@ -1,6 +1,6 @@
 """A record as the reference site's traffic, through the intake: the gap's error, and the processor time.
 
-    .venv/bin/python benchmarks/intake.py RECORD
+.venv/bin/python benchmarks/intake.py RECORD
 """
 
 import sys

@@ -116,6 +116,17 @@ def test_a_log_of_the_sites_feeds_gives_a_pair(tmp_path, pair, site, as_folder):
     assert np.std(corner_gaps(site, record.samples.values[:, :12]).min(axis=1) - direct) < 0.03
 
 
+@pytest.mark.parametrize("bare", [False, True])
+def test_binary_feeds_may_be_logged_in_hex_or_bare(tmp_path, sea, site, bare):
+    site = site.model_copy(update={"feeds": [feed.model_copy(update={"format": "kmb"}) for feed in site.feeds]})
+    for packet in traffic(Record("sea", sea[:50]), site, START_S, 10):
+        with (tmp_path / packet.feed).open("ab") as file:
+            file.write(packet.data if bare else f"{stamp(packet.received_s)} {packet.data.hex(' ')}\n".encode())
+    record = read_log(tmp_path, site, 1)
+    assert record.simulated and not record.remarks and record.duration_s > 7.5
+    assert record.samples.column("lngc_roll_deg")[-1] == pytest.approx(sea.column("lngc_roll_deg")[49], abs=0.06)
+
+
 def test_one_vessel_of_a_site_has_no_gap_and_other_names_are_one_ship(tmp_path, pair, site):
     own = [line for line in pair[1] if line[0] == "FLNG motion"]
     assert read_log(save(tmp_path / "a", map(" ".join, own)), site, 1).samples.channels == PAIR[:6]
