@@ -1,0 +1,59 @@
+"""`gapwatch report`: an operation or a campaign as one HTML or PDF file."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from console.cli.campaign_text import INCOMPLETE
+from console.cli.evaluate import ConditionsPath, Jobs, Scheduler, model_list
+from console.cli.options import Scale, Seed, SitePath, with_import_options
+from console.cli.progress import terminal_progress
+from engine.records.choices import ImportChoices
+from engine.site import load_site
+
+
+@with_import_options
+def report(
+    paths: Annotated[
+        list[Path], typer.Argument(metavar="SOURCE...", help="A recording or a record; or a folder, or several files.")
+    ],
+    out: Annotated[Path, typer.Option("--out", metavar="FILE", help="PDF if it ends in .pdf, else HTML.")],
+    conditions: ConditionsPath = None,
+    model: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="NAME_OR_FILE",
+            help="Repeat it, or give names between commas, or all. [default: hybrid; for a campaign, ar]",
+        ),
+    ] = None,
+    jobs: Jobs = None,
+    scheduler: Scheduler = None,
+    seed: Seed = 0,
+    site_path: SitePath = None,
+    scale: Scale = 1.0,
+    choices: ImportChoices | None = None,
+) -> None:
+    """Write a report on one operation, or on a campaign of tests.
+
+    A folder, several files, several models or --conditions make a campaign: a file that fails is named in the report,
+    and the exit code is 3.
+    """
+    from engine.analysis.reports.order import Order
+    from engine.analysis.reports.writing import make_report
+    from engine.forecast.workers import Workers
+    from engine.records.output import output_bytes
+
+    order = Order(
+        out, tuple(paths), site=load_site(site_path) if site_path else None, site_path=site_path, scale=scale,
+        choices=choices, conditions=conditions, models=tuple(model_list(model or [])), scheduler=scheduler, jobs=jobs,
+        seed=seed,
+    )  # fmt: skip
+    with output_bytes(out) as file, Workers() as workers, terminal_progress() as progress:
+        data, failures = make_report(order, workers, progress)
+        file.write(data)
+    for failure in failures:
+        typer.echo(f"gapwatch: left out: {' '.join(failure.splitlines())}", err=True)
+    typer.echo(f"Wrote the {'campaign' if order.is_campaign else 'operation'}'s report to {out}", err=True)
+    if failures:
+        raise typer.Exit(INCOMPLETE)
