@@ -12,7 +12,7 @@ from matplotlib.figure import Figure
 
 import resources
 from engine.analysis.reports.document import Document
-from engine.analysis.reports.words import printable
+from engine.analysis.reports.words import printable, unbroken
 
 _SVG_SETTINGS = threading.Lock()  # matplotlib has them only as global ones
 
@@ -21,7 +21,7 @@ def render_html(document: Document, figure_drawn: Callable[[], object] = lambda:
     def picture(figure: Figure) -> str:
         address = "data:image/svg+xml;base64," + base64.b64encode(_svg(figure)).decode()
         figure_drawn()
-        return address
+        return Markup(address)
 
     templates = jinja2.Environment(
         autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True, finalize=_printed
@@ -33,7 +33,7 @@ def render_html(document: Document, figure_drawn: Callable[[], object] = lambda:
 
 
 def _printed(value: object) -> object:
-    return printable(value) if type(value) is str else value
+    return unbroken(printable(value)) if type(value) is str else value
 
 
 def _css_string(text: str) -> Markup:

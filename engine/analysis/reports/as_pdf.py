@@ -17,11 +17,12 @@ from engine.analysis.reports import style
 from engine.analysis.reports.document import Block, Document, KeyFigures, Paragraph, Plot, Table
 from engine.analysis.reports.pdf_figure import POINTS_PER_INCH, FigureFlowable, write_text
 from engine.analysis.reports.pdf_fonts import BOLD, REGULAR, register_fonts, runs, width_of
-from engine.analysis.reports.words import printable, shortened
+from engine.analysis.reports.words import printable, shortened, unbroken
 
 WIDTH = style.WIDTH_IN * POINTS_PER_INCH
 SIDE, TOP, BOTTOM = (A4[0] - WIDTH) / 2, 52, 50
 CELL_PT, CHECKSUM_PT, PADDING, TILES_ACROSS = 7.2, 6.0, 3.5, 3
+LEAST_LEFT = 36  # points of a table, for the next page
 KEPT_WHOLE_ROWS = 16  # a longer table may break across pages
 INK, MUTED, RULE, PALE, BLUE = map(HexColor, (style.INK, style.MUTED, style.RULE, style.PALE, style.BLUE))
 
@@ -40,13 +41,14 @@ def render_pdf(document: Document, figure_drawn: Callable[[], object] = lambda: 
     register_fonts()
     story: list[platypus.Flowable] = [_text(document.title, TITLE), _text(document.subtitle, SUBTITLE)]
     for title, blocks in document.labelled():
-        heading: list[platypus.Flowable] = [_Bookmark(title), _text(title.replace("  ", "\xa0\xa0"), HEADING)]
-        for label, block in blocks:
-            parts, heading = [*heading, *_flowables(label, block, figure_drawn)], []
-            if isinstance(block, Table) and len(block.rows) > KEPT_WHOLE_ROWS:
-                story += [platypus.CondPageBreak(160), *parts]
-            else:
-                story.append(platypus.KeepTogether(parts))
+        parts: list[platypus.Flowable] = [_Bookmark(title), _text(title.replace("  ", "\xa0\xa0"), HEADING)]
+        for number, (label, block) in enumerate(blocks, 1):
+            parts += _flowables(label, block, figure_drawn)
+            if number == 1 < len(blocks) and isinstance(block, Paragraph):
+                continue  # a section's opening words stay with what they introduce
+            may_break = isinstance(block, Table) and len(block.rows) > KEPT_WHOLE_ROWS
+            story += [platypus.CondPageBreak(170), *parts] if may_break else [platypus.KeepTogether(parts)]
+            parts = []
     file = io.BytesIO()
     pages = platypus.BaseDocTemplate(
         file, pagesize=A4, title=printable(document.title), author="", subject="", creator="Gapwatch", lang="en"
@@ -71,7 +73,9 @@ def _flowables(label: str, block: Block, figure_drawn: Callable[[], object]) -> 
 
 
 def _text(text: str, look: ParagraphStyle, label: str = "") -> platypus.Paragraph:
-    marked = "".join(f'<font name="{font}">{escape(piece)}</font>' for font, piece in runs(text, look.fontName))
+    marked = "".join(
+        f'<font name="{font}">{escape(piece)}</font>' for font, piece in runs(unbroken(text), look.fontName)
+    )
     return platypus.Paragraph(f'<font name="{BOLD}">{label}.</font> {marked}' if label else marked, look)
 
 
@@ -92,7 +96,7 @@ def _table(block: Table) -> platypus.Table:
 
     def cell(text: str, column: int, font: str = REGULAR) -> Any:
         """A string is far quicker to set than a paragraph."""
-        fits = width_of(text, font, _size(block, column)) <= widths[column] - 2 * PADDING
+        fits = width_of(text, font, _size(block, column)) <= widths[column] - 2 * PADDING - _indent(block, column)
         if fits and runs(text, font) == [(REGULAR, text)]:
             return text
         return _text(text, _style(CELL_PT, font, alignment=2 * (block.setting(column) == "r")))
@@ -113,8 +117,15 @@ def _table(block: Table) -> platypus.Table:
         *(("ALIGN", (column, 0), (column, -1), "RIGHT") for column in columns if block.setting(column) == "r"),
         *(("FONTSIZE", (column, 1), (column, -1), _size(block, column)) for column in columns),
     ]
+    commands += [("LEFTPADDING", (column, 0), (column, -1), PADDING + _indent(block, column)) for column in columns]
     is_taller_than_a_page = any(len(text) > 1000 for row in block.rows for text in row)
-    return platypus.LongTable(rows, widths, style=commands, repeatRows=1, splitInRow=int(is_taller_than_a_page))
+    breaks: dict[str, Any] = {"splitInRow": 1} if is_taller_than_a_page else {}
+    return _Table(rows, widths, style=commands, repeatRows=1, **breaks)
+
+
+def _indent(block: Table, column: int) -> float:
+    """Between figures and the words that follow them."""
+    return 12.0 * (column > 0 and block.setting(column - 1) + block.setting(column) == "rl")
 
 
 def _size(block: Table, column: int) -> float:
@@ -129,8 +140,9 @@ def _column_widths(block: Table) -> list[float]:
 
     columns = range(len(block.header))
     cells = [widest((row[column] for row in block.rows), REGULAR, _size(block, column)) for column in columns]
-    whole = np.maximum(cells, [widest([title], BOLD) for title in block.header])
-    least = np.maximum(cells, [widest(title.split(" "), BOLD) for title in block.header])
+    indents = [_indent(block, column) for column in columns]
+    whole = np.maximum(cells, [widest([title], BOLD) for title in block.header]) + indents
+    least = np.maximum(cells, [widest(unbroken(title).split(" "), BOLD) for title in block.header]) + indents
     if whole.sum() <= WIDTH:
         return list(whole + (WIDTH - whole.sum()) / len(whole))
     if least.sum() <= WIDTH:
@@ -153,6 +165,13 @@ def _margins(document: Document, canvas: Canvas, _: object) -> None:
     canvas.translate(right, 28)
     canvas.doForm("pages")
     canvas.restoreState()
+
+
+class _Table(platypus.LongTable):
+    def split(self, availWidth: float, availHeight: float) -> list[platypus.Flowable]:
+        """Never leaves a last row or two alone on a page."""
+        height = self.wrap(availWidth, 1e9)[1]
+        return super().split(availWidth, min(availHeight, height - LEAST_LEFT) if height > 200 else availHeight)
 
 
 class _CountingCanvas(Canvas):

@@ -25,9 +25,7 @@ def write_apart(order: Order, workers: "Workers", report: Report) -> list[str]:
     """The work of a `Job`; returns the files that failed. This process writes the file, so a stop leaves no part."""
 
     def tell(progress: Progress) -> None:
-        report(
-            replace(progress, stage="Starting") if progress.fraction == 0 and "process" in progress.stage else progress
-        )
+        report(replace(progress, stage=progress.stage.removesuffix(" the training process")))
 
     with output_bytes(order.out) as file:
         try:

@@ -92,7 +92,7 @@ def panels(
         figure.legend(list(keys.values()), list(keys), loc="upper left", ncols=key_columns, labelspacing=0.4, **look)
     if simulated:
         stamp = {"color": SIMULATED, "fontsize": TYPE_PT, "fontweight": "bold"}
-        figure.text(1 - RIGHT_IN / WIDTH_IN, 1 - 0.13 / height, "SIMULATED", ha="right", **stamp)
+        figure.text(1 - RIGHT_IN / WIDTH_IN, 1 - 0.105 / height, "SIMULATED", ha="right", **stamp)
     return figure, all_axes
 
 

@@ -15,6 +15,11 @@ def printable(text: str) -> str:
     return _UNPRINTABLE.sub(lambda found: " " if found[0].isspace() else "\ufffd", text)
 
 
+def unbroken(text: str) -> str:
+    """No line may end between a number and its unit."""
+    return re.sub(r"(?<=\d) (?=(m|s|min|h|kN|UTC)\b)", "\xa0", text)
+
+
 def shortened(text: str, most: int) -> str:
     """Both ends are kept: files' names often differ only in their last letters."""
     return text if len(text) <= most else f"{text[: most // 2]}…{text[-((most - 1) // 2) :]}"
@@ -34,12 +39,14 @@ def significant(value: float, unit: str = "") -> str:
 
 
 def percent(share: float, digits: int = 0, unknown: str = NONE) -> str:
-    """Never rounded to all or to nothing."""
+    """Never rounded to nothing, or to exactly all."""
     step = 10.0**-digits
     if 0 < 100 * share < step / 2:
         return f"< {step:.{digits}f}%"
     if 100 - step / 2 <= 100 * share < 100 - 1e-9:
         return f"> {100 - step:.{digits}f}%"
+    if 100 + 1e-9 < 100 * share <= 100 + step / 2:
+        return "> 100%"
     return fixed(100 * share, digits, "%", unknown)
 
 

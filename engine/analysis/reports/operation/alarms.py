@@ -64,14 +64,17 @@ def _leads(found: Findings) -> Iterator[Block]:
         yield Table(caption, header, rows, "lr")
     if shown := _foremost(found.passings):
         header = f"When, {found.clock}", "Limit", "Lead", "Stood", "Least gap"  # type: ignore[assignment]
-        caption = "Each time that a limit was passed." + _cut(shown, found.passings)
+        caption = "Each time that a limit was passed. An alarm stands on until its delay for clearing has run." + _cut(
+            shown, found.passings
+        )
         yield Table(caption, header, [_passing(found, rising) for rising in shown], "llr")
 
 
 def _passing(found: Findings, rising: Rising) -> tuple[str, ...]:
     lead = "no warning" if math.isnan(rising.lead_s) else words.duration(rising.lead_s)
     least = words.fixed(found.tally.gap.least_between(rising.time_s - DATED_LATE_S, rising.end_s), unit="m")
-    return found.moment(rising.time_s), ALARMS[rising.alarm].title, lead, _stood(found, rising), least
+    title = ALARMS[rising.alarm].title
+    return found.moment(rising.time_s), title, lead, _stood(found, rising), least * (rising.alarm == "gap_breach")
 
 
 def _stood(found: Findings, rising: Rising) -> str:

@@ -22,7 +22,7 @@ from engine.samples import Array
 TICKS_S = np.array([1, 2, 5, 10, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 10800, 21600, 43200, 86400])
 DAY_S, MOST_TICKS = 86400, 9
 MOST_ROWS = 150  # of a table of events
-NO_DATA, OFF = "#d9dce1", "#8a8f98"
+NO_DATA, OFF = "#dcdfe4", "#b1b6bf"
 
 
 @dataclass(frozen=True)
@@ -88,13 +88,16 @@ class Findings:
         shaded = {"Data lost": (self.lost, NO_DATA), "Watch off": (self.course.off, OFF)}
         keys = {**keys, **{name: style.area_key(colour) for name, (found, colour) in shaded.items() if len(found)}}
         label, ticks, names = self._ticks(MOST_TICKS // columns + 1)
-        look = {"x_label": label, "keys": keys, "margins_in": margins_in, "shared_x": True}
-        figure, panels = style.panels(count, columns, panel_in, self.course.simulated, **look)  # type: ignore[arg-type]
+        figure, panels = style.panels(
+            count, columns, panel_in, self.course.simulated, x_label=label, keys=keys, margins_in=margins_in,
+            shared_x=True,
+        )  # fmt: skip
         for axes in panels:
             axes.set_xticks(ticks, names)
+            axes.margins(y=0.1)
             axes.set_xlim(self.course.start_s, max(self.course.end_s, self.course.start_s + 1))
             for found, colour in shaded.values():
-                self.bars(axes, found, (0, 1), colour, transform=axes.get_xaxis_transform(), zorder=0.4)
+                self.bars(axes, found, (0, 1), colour, transform=axes.get_xaxis_transform(), zorder=0.6)
         return figure, panels
 
     def bars(self, axes: Axes, found: Array, height: tuple[float, float], colour: str, **look: object) -> None:

@@ -1,11 +1,15 @@
 """The section on the fenders, hawsers and loading arms."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
 
 from engine.alarms.gauges import ARMS, Gauge
 from engine.analysis.reports import style, words
@@ -26,11 +30,12 @@ ESTIMATES = (
 )
 WAYS = {Gauge.ALONG: ("aft", "forward"), Gauge.ACROSS: ("closing", "opening"), Gauge.UP: ("down", "up")}
 LABELS = {
-    Gauge.FENDERS: "Most compressed fender (estimate), m",
-    Gauge.HAWSERS: "Most loaded hawser (estimate), kN",
-    **{gauge: f"Manifold's travel {gauge.name.lower()}, m ({ways[1]} is positive)" for gauge, ways in WAYS.items()},
+    Gauge.FENDERS: "The most compressed fender (estimate)",
+    Gauge.HAWSERS: "The most loaded hawser (estimate)",
+    Gauge.ALONG: "Along; forward is positive",
+    Gauge.ACROSS: "Across; opening is positive",
+    Gauge.UP: "Up",
 }
-LABELS[Gauge.UP] = "Manifold's travel up, m"
 STAGE_LOOKS = (
     {"color": style.PRIORITY_COLOURS[Priority.WARNING], "linestyle": ":"},
     style.LIMIT_LOOK,
@@ -75,34 +80,55 @@ def peaks(found: Findings) -> Iterator[Peak]:
 
 
 def loads_section(found: Findings) -> Section:
-    series, course = found.tally.series, found.course
+    series = found.tally.series
     if not series[Gauge.FENDERS].count + series[Gauge.HAWSERS].count + series[Gauge.ALONG].count:
         return Section("Fenders, hawsers and arms", [])
-    names = "Arms' pre-alarm", "Limit; arms' stop transfer", "Arms' disconnect"
-    keys = {name: style.line_key(**look) for name, look in zip(names, STAGE_LOOKS, strict=True)}
-    figure, panels = found.time_panels(len(LABELS), 0.72, keys, margins_in=(0.45, 0.22, 0.22))
-    for axes, (gauge, label) in zip(panels, LABELS.items(), strict=True):
-        style.name_panel(axes, label)
-        if not series[gauge].count:
-            style.say_empty(axes, words.UNKNOWN if len(course.watched(COUNTED_IN[gauge])) else "never in use")
-            continue
-        style.draw_envelope(axes, series[gauge])
-        if gauge not in ARMS:
-            draw_limit(axes, course, partial(_limit, gauge))
-            axes.set_ylim(bottom=0)
-        for level, look in enumerate(STAGE_LOOKS if gauge in ARMS else ()):
-            for end in range(2):
-                draw_limit(axes, course, partial(_arm_limit, gauge, level, end), **look)
-
     header = "Part", "Peak", "Limit", "Of its limit", f"When, {found.clock}", "Estimated load"
     caption = "Peaks against the limits then in force: compression, tension, and travel against the arms' first stage."
     blocks: list[Block] = [
         Paragraph(ESTIMATES),
+        _loads(found),
         *(Paragraph(text) for text in [height_unknown(found)] if text),
-        Plot("Estimated loads, and the manifold's travel from its place at rest, against their limits.", figure),
+        _travel(found),
         Table(caption, header, [_row(found, peak) for peak in peaks(found)], "lrrrrr"),
     ]
     return Section("Fenders, hawsers and arms", blocks)
+
+
+def _panels(found: Findings, gauges: Sequence[Gauge], keys: Mapping[str, Artist]) -> tuple[Figure, dict[Gauge, Axes]]:
+    """Returns the panels that have something in them."""
+    figure, panels = found.time_panels(len(gauges), 0.8, keys, margins_in=(0.62, 0.22, 0.22))
+    drawn = {}
+    for axes, gauge in zip(panels, gauges, strict=True):
+        style.name_panel(axes, LABELS[gauge])
+        if found.tally.series[gauge].count:
+            style.draw_envelope(axes, found.tally.series[gauge])
+            drawn[gauge] = axes
+        else:
+            style.say_empty(axes, words.UNKNOWN if _was_in_use(found, gauge) else "never in use")
+    return figure, drawn
+
+
+def _was_in_use(found: Findings, gauge: Gauge) -> bool:
+    return len(found.course.watched(COUNTED_IN[gauge])) > 0
+
+
+def _loads(found: Findings) -> Plot:
+    figure, drawn = _panels(found, (Gauge.FENDERS, Gauge.HAWSERS), {"Limit": style.line_key(**style.LIMIT_LOOK)})
+    for gauge, axes in drawn.items():
+        draw_limit(axes, found.course, partial(_limit, gauge))
+        axes.set(ylabel="Compression, m" if gauge is Gauge.FENDERS else "Tension, kN", ylim=(0, None))
+    return Plot("The estimated loads against their limits.", figure)
+
+
+def _travel(found: Findings) -> Plot:
+    names = (words.capital(stage.replace("pre_", "pre-").replace("_", " ")) for stage in STAGES)
+    keys = {name: style.line_key(**look) for name, look in zip(names, STAGE_LOOKS, strict=True)}
+    figure, drawn = _panels(found, ARMS, keys)
+    for (gauge, axes), (level, look), end in product(drawn.items(), enumerate(STAGE_LOOKS), range(2)):
+        draw_limit(axes, found.course, partial(_arm_limit, gauge, level, end), **look)
+        axes.set_ylabel("Travel, m")
+    return Plot("The manifold's travel from its place at rest, against the loading arms' stages.", figure)
 
 
 def _row(found: Findings, peak: Peak) -> tuple[str, ...]:
@@ -110,7 +136,7 @@ def _row(found: Findings, peak: Peak) -> tuple[str, ...]:
     digits, unit = (0, "kN") if peak.gauge is Gauge.HAWSERS else (2, "m")
     limit = words.fixed(peak.limit, digits, unit, "none set")
     if math.isnan(value):
-        is_unknown = peak.gauge in ARMS and len(found.course.watched(COUNTED_IN[peak.gauge]))
+        is_unknown = peak.gauge in ARMS and _was_in_use(found, peak.gauge)
         return peak.name, words.UNKNOWN if is_unknown else "not in use", limit, words.NONE, words.NONE, ""
     load = ""
     if peak.gauge is Gauge.FENDERS:

@@ -146,8 +146,8 @@ def _unaligned(found: Findings) -> Iterator[str]:
     never = spans.joined([(a, b) for a, b, setting in course.periods() if setting.operation.alignment is None])
     alongside = course.watched(ALONGSIDE)
     if course.recorded_by and (unaligned_s := spans.total(spans.within(alongside, never))) > 1:
-        when = "never" if unaligned_s > spans.total(alongside) - 1 else f"for {words.duration(unaligned_s)} not"
-        yield f"The gap was {when} aligned with a measured distance, and may have been off by the sensors' offsets."
+        when = "Throughout" if unaligned_s > spans.total(alongside) - 1 else f"For {words.duration(unaligned_s)}"
+        yield f"{when}, the gap had not been aligned with a tape, and may have been off by the sensors' offsets."
 
 
 def _answers(found: Findings) -> Iterator[str]:
