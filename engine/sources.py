@@ -7,27 +7,33 @@ from pathlib import Path
 
 from engine.errors import InputError
 from engine.records.choices import ImportChoices, find_choices, load_choices
-from engine.records.record import Record
+from engine.records.record import Record, check_scale
 from engine.site import Site, load_site
 from engine.storage.recording import is_recording
 
-RECORD_SUFFIXES = {".csv", ".tsv", ".txt", ".dat", ".asc", ".prn", ".out", ".outb", ".xlsx", ".xlsm", ".xls", ".ods"}
-RECORD_SUFFIXES |= {".mat", ".tdms", ".h5", ".hdf5"}
-NOT_RECORDS = re.compile(
-    r"^[.~]|^(readme|licen[cs]e|notes?|conditions)\b|licen[cs]e\.txt$|\.(simulated|unsettled)\.txt$"
-)
+RECORD_SUFFIXES = (
+    ".csv", ".tsv", ".txt", ".dat", ".asc", ".prn", ".out", ".outb", ".xlsx", ".xlsm", ".mat", ".tdms", ".h5", ".hdf5",
+)  # fmt: skip
+NOT_RECORDS = re.compile(r"^[.~]|^(readme|notes?|conditions)\b|licen[cs]e(\.txt)?$|\.(simulated|unsettled)\.txt$")
 
 
 def open_record(
     path: Path, site: Site | None = None, scale: float = 1.0, choices: ImportChoices | None = None
 ) -> Record:
-    """A clean table, a log of telegrams or a recording. It imports the readers, which is slow."""
-    from engine.records.clean_table import read_record
-    from engine.records.sensor_log import is_log, read_log
-
+    """A table or any other format, a log of telegrams, or a recording. It imports the readers, which is slow."""
+    check_scale(scale)
     if is_recording(path):
         return _open_recording(path, scale)
-    return read_log(path, site, scale) if is_log(path) else read_record(path, scale)
+    if is_telegram_log(path):
+        from engine.records.sensor_log import read_log
+
+        return read_log(path, site, scale)
+
+    from engine.records.importing import import_record
+
+    choices, saved = choices_for(path, choices)
+    record = import_record(path, site, choices if scale == 1 else choices.model_copy(update={"scale": scale}))
+    return replace(record, remarks=(f"taken as {saved.name} says", *record.remarks)) if saved else record
 
 
 def open_with_site(
@@ -35,8 +41,18 @@ def open_with_site(
 ) -> tuple[Site, Record]:
     """The site is the one named, or else a recording's own, or else the reference site."""
     site = load_site(site_path)
+    if site_path:
+        choices = (choices or ImportChoices()).model_copy(update={"site": site.name})
     record = open_record(path, site, scale, choices)
     return (site if site_path else record.site or site), record
+
+
+def is_telegram_log(path: Path) -> bool:
+    """Import choices are not for logs. A table with a column of dates can look like one, but it names a motion."""
+    from engine.records.formats.table import names_a_motion
+    from engine.records.sensor_log import is_log
+
+    return not path.is_fifo() and is_log(path) and not names_a_motion(path)
 
 
 def choices_for(path: Path, choices: ImportChoices | None = None) -> tuple[ImportChoices, Path | None]:
@@ -57,7 +73,7 @@ def record_files(folder: Path, choices: ImportChoices | None = None) -> list[Pat
         with suppress(InputError):  # opening that record will name the fault
             chosen, _ = choices_for(path, choices)
             zero = chosen.zero_file
-            named = (zero, zero and chosen.second_of(zero), chosen.second_of(path))
+            named = (zero, zero and chosen.second_of(zero), chosen.second_zero_file, chosen.second_of(path))
             helpers |= {helper.resolve() for helper in named if helper}
     return [path for path in files if path.resolve() not in helpers]
 

@@ -8,12 +8,11 @@ from typing import Annotated
 
 import typer
 
-from console.cli.options import RecordPath, Scale, SitePath, refuse_overlap, with_import_options
+from console.cli.options import Choices, RecordPath, Scale, SitePath, refuse_overlap, with_import_options
 from console.cli.progress import terminal_progress
 from engine.errors import InputError
 from engine.forecast.progress import Progress, Report
 from engine.readings import Packet
-from engine.records.choices import ImportChoices
 
 MAX_RATE_HZ, MAX_JITTER_S = 200.0, 2.0
 LEAD_S = 0.2  # from now to the first packet, beyond the time to prepare it
@@ -38,7 +37,7 @@ def emit(
     ] = None,
     seed: Annotated[int, typer.Option(min=0, help="The same seed gives the same jitter.")] = 0,
     scale: Scale = 1.0,
-    choices: ImportChoices | None = None,
+    choices: Choices = None,
 ) -> None:
     """Play a record as a site's sensor traffic, marked as simulated."""
     from engine.feeds.traffic import traffic
@@ -56,6 +55,8 @@ def emit(
     if not site.feeds:
         raise InputError(f"{site_path}: the site has no [[feeds]] to play")
     record = open_record(record_path, site, scale, choices)
+    if record.unsettled:  # whoever received it would compute a gap
+        raise InputError(f"{record_path}: before it is played, settle {'; '.join(record.unsettled)}")
     if not 0 <= start < record.duration_s:
         raise InputError(f"--start must be from 0 to under the record's {record.duration_s:g} s, not {start:g}")
     pace = math.sqrt(site.scale)

@@ -6,11 +6,10 @@ from typing import Annotated
 
 import typer
 
-from console.cli.options import OutPath, RecordPath, Scale, Seed, SitePath, refuse_overlap, with_import_options
+from console.cli.options import Choices, OutPath, RecordPath, Scale, Seed, SitePath, refuse_overlap, with_import_options
 from console.cli.progress import terminal_progress
 from engine.errors import InputError
 from engine.forecast.progress import Progress
-from engine.records.choices import ImportChoices
 
 CHUNK_S = 320.0
 
@@ -24,7 +23,7 @@ def forecast(
     seed: Seed = 0,
     site_path: SitePath = None,
     scale: Scale = 1.0,
-    choices: ImportChoices | None = None,
+    choices: Choices = None,
 ) -> None:
     """Forecast a whole record with no window, as fast as the engine goes."""
     from engine.feeds.replay import replay

@@ -4,14 +4,17 @@ import inspect
 from collections.abc import Callable
 from functools import wraps
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, TypeAlias
 
 import typer
 
 from engine.errors import InputError
-from engine.records.choices import ImportChoices, load_choices, make_choices
-from engine.records.record import check_scale
-from engine.site import load_site
+
+if TYPE_CHECKING:
+    from engine.records.choices import ImportChoices
+
+# By name only: importing it loads numpy, which must wait until the command runs
+Choices: TypeAlias = "ImportChoices | None"
 
 
 def _check_accuracy(accuracy: float) -> float:
@@ -52,7 +55,7 @@ def refuse_overlap(**paths: Path | None) -> None:
 
 # The key in `ImportChoices`, or a name for `_choices`: flag, type, metavar, help
 IMPORT_FLAGS: dict[str, tuple[str, Any, str | None, str]] = {
-    "saved": ("--import", Path, "FILE", "Saved import choices. [default: RECORD.import.toml, or import.toml beside it]"),
+    "saved": ("--import", Path, "FILE", "Saved import choices. [default: any saved beside the record]"),
     "reference": ("--reference-site", bool, None, "The imported record is of the reference site."),
     "axes": ("--axes", str, "X-Y-Z", "Where the file's axes point: forward-port-up, forward-starboard-down, ..."),
     "heading_deg": ("--heading", float, "DEGREES", "At rest the bows point this far to port of that forward."),
@@ -64,6 +67,7 @@ IMPORT_FLAGS: dict[str, tuple[str, Any, str | None, str]] = {
     "rate_hz": ("--sample-rate", float, "HZ", "Rows a second, for a file with no time."),
     "zero": ("--zero", str, "FILE", "A still-water record; or none, if the positions read zero at rest."),
     "second_file": ("--second", Path, "FILE", "The other vessel's file."),
+    "second_zero_file": ("--second-zero", Path, "FILE", "The still-water record for that file."),
     "flng": ("--flng-body", str, "NAME", "What the file calls the FLNG."),
     "carrier": ("--carrier-body", str, "NAME", "What the file calls the carrier."),
     "body": ("--body", str, "NAME", "Take this one body alone."),
@@ -71,10 +75,11 @@ IMPORT_FLAGS: dict[str, tuple[str, Any, str | None, str]] = {
     "sheet": ("--sheet", str, "NAME", "The sheet of a workbook."),
     "part": ("--part", str, "FROM:TO", "The part to use, in the file's seconds from its first row."),
 }  # fmt: skip
+OUTPUTS = ("out", "alarms", "series", "log")  # the commands' options that name a file to write
 
 
 def with_import_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Give a command the import flags. It takes `choices: ImportChoices | None = None`, which is made from them."""
+    """Give a command the import flags. It takes `choices: Choices = None`, which is made from them."""
     signature = inspect.signature(command)
     parameters = [
         parameter.replace(annotation=Annotated[float | None, _SCALE], default=None) if name == "scale" else parameter
@@ -93,14 +98,22 @@ def with_import_options(command: Callable[..., None]) -> Callable[..., None]:
         flags["scale"] = arguments.pop("scale", None)
         scale = {} if flags["scale"] is None else {"scale": flags["scale"]}
         given = {key: value for key, value in flags.items() if value is not None}
-        command(*positional, **arguments, **scale, choices=_choices(given, arguments.get("site_path")))
+        choices = _choices(given, arguments.get("site_path"))
+        for role in ("saved", "zero", "second_file", "second_zero_file"):
+            for output in filter(None, map(arguments.get, OUTPUTS) if flags[role] else ()):
+                refuse_overlap(**{IMPORT_FLAGS[role][0]: Path(flags[role]), "output": Path(output)})
+        command(*positional, **arguments, **scale, choices=choices)
 
     run.__signature__ = signature.replace(parameters=parameters)  # type: ignore[attr-defined]
     run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
     return run
 
 
-def _choices(flags: dict[str, Any], site_path: Path | None) -> ImportChoices:
+def _choices(flags: dict[str, Any], site_path: Path | None) -> "ImportChoices":
+    from engine.records.choices import load_choices, make_choices
+    from engine.records.record import check_scale
+    from engine.site import load_site
+
     check_scale(flags.get("scale", 1))
     saved, is_reference = flags.pop("saved", None), flags.pop("reference", False)
     if is_reference and site_path:

@@ -8,6 +8,7 @@ import typer
 
 from console.cli.options import (
     Accuracy,
+    Choices,
     RecordPath,
     ResultsPath,
     Scale,
@@ -19,7 +20,6 @@ from console.cli.options import (
 from console.cli.progress import terminal_progress
 from console.cli.score_tables import as_text, heading
 from engine.forecast.sensor import SENSOR_ACCURACY
-from engine.records.choices import ImportChoices
 
 LEGEND = "skill is R²; coverage is of the calibrated 95% band, and own_coverage of the Bayesian network's own"
 
@@ -35,7 +35,7 @@ def outlook(
     accuracy: Accuracy = SENSOR_ACCURACY,
     site_path: SitePath = None,
     scale: Scale = 1.0,
-    choices: ImportChoices | None = None,
+    choices: Choices = None,
 ) -> None:
     """Forecast each ten minutes' mean, maximum and minimum: bnn beside lstm, ann and persistence."""
     from engine.analysis.outlook_blocks import STATISTICS

@@ -5,11 +5,19 @@ from typing import Annotated
 
 import typer
 
-from console.cli.options import Accuracy, RecordPath, Scale, Seed, SitePath, refuse_overlap, with_import_options
+from console.cli.options import (
+    Accuracy,
+    Choices,
+    RecordPath,
+    Scale,
+    Seed,
+    SitePath,
+    refuse_overlap,
+    with_import_options,
+)
 from console.cli.progress import terminal_progress
 from console.cli.score_tables import as_text, by_horizon, heading
 from engine.forecast.sensor import SENSOR_ACCURACY
-from engine.records.choices import ImportChoices
 
 
 @with_import_options
@@ -23,7 +31,7 @@ def train(
     accuracy: Accuracy = SENSOR_ACCURACY,
     site_path: SitePath = None,
     scale: Scale = 1.0,
-    choices: ImportChoices | None = None,
+    choices: Choices = None,
 ) -> None:
     """Train a model on a record, score it on the last 30%, and save it for `forecast --model FILE`."""
     from engine.analysis.training import train_model

@@ -3,8 +3,7 @@
 import typer
 
 from console.cli.live import live
-from console.cli.options import RecordPath, Scale, SitePath, with_import_options
-from engine.records.choices import ImportChoices
+from console.cli.options import Choices, RecordPath, Scale, SitePath, with_import_options
 
 
 def console(context: typer.Context) -> None:
@@ -28,7 +27,7 @@ def replay(
     record_path: RecordPath,
     site_path: SitePath = None,
     scale: Scale = 1.0,
-    choices: ImportChoices | None = None,
+    choices: Choices = None,
 ) -> None:
     """Open the console on a record: pause, seek, 0.25× to 100×."""
     from console.app import has_display, run_console

@@ -1,7 +1,5 @@
 """A file's axes, said in words: where its x, y and z point."""
 
-import re
-
 import numpy as np
 
 from engine.samples import Array
@@ -15,7 +13,7 @@ DIRECTIONS = {
 
 def axes_matrix(axes: str) -> Array:
     """It turns a vector in the file's axes into one in the engine's."""
-    words = re.split(r"[-,\s]+", axes.strip().lower())
+    words = axes.split("-")
     if len(words) != 3 or not set(words) <= set(DIRECTIONS):
         raise ValueError(f"say where x, y and z point, like {OWN_AXES} or forward-starboard-down")
     matrix = np.array([DIRECTIONS[word] for word in words], float).T

@@ -1,5 +1,6 @@
 """How to take a file that is no clean table: what the import dialog, the flags and a saved TOML file all say."""
 
+import re
 import tomllib
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
@@ -10,7 +11,7 @@ from engine.errors import InputError
 from engine.records.axes import axes_matrix
 from engine.records.output import output_file
 from engine.records.record import MAX_SCALE
-from engine.records.units import UNITS, unit_of
+from engine.records.units import UNITS, kind_of, unit_of
 from engine.samples import DOFS, PAIR, WAVE
 from engine.site.reader import faults_of, key_name
 
@@ -18,7 +19,7 @@ FORMAT_VERSION = 1
 MAX_BYTES = 1_000_000
 FOLDER_CHOICES = "import.toml"
 MOTIONS = {channel.rpartition("_")[0]: channel for channel in (*PAIR, *DOFS, WAVE)}  # flng_heave → flng_heave_m
-FILE_KEYS = ("zero_file", "second_file")
+FILE_KEYS = ("zero_file", "second_file", "second_zero_file")
 ROTATION_ORDERS = ("zyx", "xyz", "zxy", "yxz", "yzx", "xzy")
 
 
@@ -26,17 +27,18 @@ class Unsettled(InputError):
     """The file can be read once the user has chosen. The message names the flag that settles it."""
 
 
-def _unit(kind: str) -> AfterValidator:
-    def check(text: str) -> str:
-        if (unit := unit_of(text)) is None or unit.kind != kind:
-            raise ValueError(f"should be one of {', '.join(UNITS[kind])}")
-        return text
+def _check_unit(kind: str, text: str) -> str:
+    if (unit := unit_of(text)) is None or unit.kind != kind:
+        raise ValueError(f"{text!r} should be one of {', '.join(UNITS[kind])}")
+    return unit.name
 
-    return AfterValidator(check)
+
+def _unit(kind: str) -> AfterValidator:
+    return AfterValidator(lambda text: _check_unit(kind, text))
 
 
 def _axes(text: str) -> str:
-    axes_matrix(text)
+    axes_matrix(text := "-".join(re.findall(r"[^-,\s]+", text.lower())))
     return text
 
 
@@ -49,6 +51,9 @@ def _order(text: str) -> str:
 def _motions(channels: dict[str, "ChannelChoice"]) -> dict[str, "ChannelChoice"]:
     if unknown := [name for name in channels if name not in MOTIONS]:
         raise ValueError(f"{unknown[0]} is no motion; write one like heave, flng_roll, lngc_sway or wave")
+    for name, choice in channels.items():
+        if choice.unit is not None:
+            _check_unit(kind_of(MOTIONS[name]), choice.unit)
     return channels
 
 
@@ -94,6 +99,7 @@ class ImportChoices(_Choices):
     zero_file: Path | None = Field(None, description="A still-water record with the same columns")
     zeroed: bool = Field(False, description="The positions read zero at rest already")
     second_file: Path | None = Field(None, description="The other vessel's file")
+    second_zero_file: Path | None = Field(None, description="The still-water record for that file")
     second_name: tuple[Annotated[str, Field(min_length=1)], str] | None = Field(
         None, description="The other vessel's file has the same name, with the first text replaced by the second"
     )
@@ -116,6 +122,10 @@ class ImportChoices(_Choices):
     def over(self, base: "ImportChoices") -> "ImportChoices":
         """These, and those of `base` where these say nothing."""
         return make_choices(_merged(base.chosen(), self.chosen()))
+
+    def channel(self, channel: str) -> ChannelChoice:
+        """For a name such as flng_heave_m."""
+        return self.channels.get(channel.rpartition("_")[0], ChannelChoice())
 
     def second_of(self, path: Path) -> Path | None:
         if self.second_file is None and self.second_name and self.second_name[0] in path.name:

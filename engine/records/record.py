@@ -1,7 +1,7 @@
 """A record: one file's samples at full scale, and what is known about them."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
-from textwrap import shorten
 
 import numpy as np
 
@@ -57,7 +57,7 @@ class Record:
         notes += [f"there is no gap until you settle {'; '.join(self.unsettled)}"] * bool(self.unsettled)
         others = [signal.name for signal in self.others]
         for what, names in (("columns not used", self.unused), ("for plots and statistics only", others)):
-            notes += [f"{what}: {shorten(', '.join(names), 200, placeholder=' …')}"] * bool(names)
+            notes += [f"{what}: {listed(names)}"] * bool(names)
         return [*notes, *self.remarks]
 
     def period_s(self) -> float:
@@ -74,6 +74,11 @@ class Record:
                 f"{slowest:g} to {fastest:g} Hz; check the scale, and that time_s is in seconds"
             )
         return period
+
+
+def listed(names: Iterable[str]) -> str:
+    text = " ".join(", ".join(names).split())
+    return text if len(text) <= 200 else f"{text[:200].rpartition(', ')[0] or text[:200]}, …"
 
 
 def check_scale(scale: float) -> None:

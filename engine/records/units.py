@@ -54,3 +54,7 @@ def froude_power(text: str) -> float | None:
                 return None
             total += power * int(match[2] or 1) * (-1 if place else 1)
     return total
+
+
+def kind_of(channel: str) -> str:
+    return "length" if channel.endswith("_m") else "angle"

@@ -54,9 +54,9 @@ def test_a_model_test_is_scaled_by_froude(tmp_path):
 
 
 def test_the_user_hears_of_columns_that_were_not_used(tmp_path):
-    record = read(tmp_path, "time_s,flng_sway_m,lngc_sway_m,lngc_yaw_rad,flng_roll_deg\n0,1,2,3,\n")
+    record = read(tmp_path, "time_s,flng_sway_m,lngc_sway_m,lngc_yaw,flng_roll_deg,note\n0,1,2,3,,calm\n")
     assert "the gap is unknown without flng_surge_m" in record.notes()[0]
-    assert record.notes()[1] == "columns not used: lngc_yaw_rad, flng_roll_deg"
+    assert record.notes()[1:] == ["columns not used: flng_roll_deg, note", "for plots and statistics only: lngc_yaw"]
 
 
 @pytest.mark.parametrize(
@@ -64,8 +64,8 @@ def test_the_user_hears_of_columns_that_were_not_used(tmp_path):
     [
         ("", "the file is empty"),
         ("time_s,heave_m\n", "no rows"),
-        (b"\x89PNG\r\n\x1a\n\0\0", "not a text table"),
-        ("t,heave_m\n0,1\n", "no header with a time_s column"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "not a text table"),
+        ("frame,heave_m\n0,1\n", "no time column for heave_m; give --sample-rate"),
         ("time_s,wave_m,speed\n0,1,2\n", "no usable channel"),
         ("time_s,heave_m\n0,\n1,\n", "no usable channel"),
         ("time_s,heave_m,roll_deg\n0,1,\n1,,1\n", "no row has every motion"),
@@ -90,7 +90,7 @@ def test_a_fault_is_named(tmp_path, content, message):
 
 def test_a_cut_gzip_file_is_named(tmp_path):
     with pytest.raises(InputError, match="not a whole gzip file"):
-        read(tmp_path, gzip.compress(CLEAN.encode())[:-12], "record.csv.gz")
+        read(tmp_path, gzip.compress(CLEAN.encode())[:12], "record.csv.gz")
 
 
 @given(

@@ -1,0 +1,139 @@
+"""The rows of a text table as numbers. Rare damage is left out and told; anything more is a fault."""
+
+import io
+import re
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from engine.errors import InputError
+from engine.records.dates import seconds_of
+from engine.records.header import DATE_AND_TIME, MAX_LINE, NUMBER, split_line
+from engine.records.raw import RARE, Column, RawTable, check_size
+from engine.records.text import without_cut_line
+from engine.samples import Array
+
+MISSING = ["-", "--", "NAN", "Nan", "#DIV/0!", "#VALUE!", "#NUM!"]  # besides an empty cell, NaN, N/A and the like
+MAX_FOOTER_LINES = 10
+
+
+def read_cells(data: bytes, first_row: int, separator: str | None, names: list[tuple[str, str]]) -> RawTable:
+    start = 0
+    for _ in range(first_row):
+        start = min(data.find(b"\n", start) % (len(data) + 1) + 1, len(data))
+    check_size(len(names), data.count(b"\n", start))
+    data, footer = _without_footer(data, start, separator)
+    data, cut = without_cut_line(data, start, separator)
+    opening = data[start : start + MAX_LINE].decode(errors="replace")
+    if data.find(b"#", start) >= 0:
+        data, start = re.sub(rb"(?m)^ *#(?![A-Z/0]+[!A]).*", b"", data[start:]), 0
+    if separator is None and re.search(DATE_AND_TIME, opening):
+        data, start = re.sub(DATE_AND_TIME.encode(), rb"\1T\2", data[start:]), 0
+    comma_number = r'"[-+]?\d*,\d+([eE][-+]?\d+)?"' if separator == "," else r"\d,\d"
+    has_commas = re.search(comma_number, opening) and (
+        len(re.findall(comma_number, opening)) > len(re.findall(r"(?<![\d.])\d+\.\d+(?![\d.])", opening))
+    )
+    decimal, width = "," if has_commas else ".", len(names)
+
+    table = _parse(data, start, separator, decimal, width)
+    lines = np.arange(len(table)) + first_row + 1
+    remarks = footer + cut
+    misfits = {"more": table[width].notna().to_numpy()}  # a separator at each line's end is harmless; a value is not
+    short = _short_lines(data, start, table, separator)
+    if separator and short.sum() > RARE * len(table):  # its writer leaves out empty cells at a line's end
+        short[:] = False
+    misfits["fewer"] = short
+    for which, misfit in misfits.items():
+        if count := int(misfit.sum()):
+            fault = f"line {lines[np.argmax(misfit)]} has {which} cells than the header"
+            if count > RARE * len(table):
+                raise InputError(fault)
+            remarks.append(f"{fault}, and is left out" + f", with {count - 1:,} more such" * (count > 1))
+    if (damaged := np.any(list(misfits.values()), axis=0)).any():
+        table, lines = table[~damaged], lines[~damaged]
+    if not len(table):
+        raise InputError("there are no rows under the header")
+    columns = [
+        _column(name or f"column {place + 1}", unit, table[place], lines, decimal, remarks)
+        for place, (name, unit) in enumerate(names)
+    ]
+    return RawTable(tuple(columns), tuple(remarks), lines=lines)
+
+
+def _without_footer(data: bytes, start: int, separator: str | None) -> tuple[bytes, list[str]]:
+    """Lines at the end that begin with words, where the rows begin with numbers."""
+
+    def first_cell(at: int) -> str:
+        return "".join(split_line(_line_at(data, at), separator)[:1])
+
+    end = kept = len(data)
+    for _ in range(MAX_FOOTER_LINES if NUMBER.fullmatch(first_cell(start)) else 0):
+        end = data.rfind(b"\n", start, max(start, end - 1)) + 1
+        if end <= start or re.match(r"(?i)[-+−]?([.,]?\d|(nan?|n/a|inf|null|none)$)|-$", cell := first_cell(end)):
+            break
+        if cell:
+            kept = end
+        elif _line_at(data, end).strip(" \t,;|"):
+            break
+    told = " ".join(re.sub(rb"#.*", b"", data[kept:]).decode(errors="replace").split())[:60]
+    return data[:kept], [f"the text under the table is left out: {told!r}"] * bool(told)
+
+
+def _parse(data: bytes, start: int, separator: str | None, decimal: str, width: int) -> pd.DataFrame:
+    """Cells by column number, with one column to spare, and a row for every line."""
+
+    def parse(**more: Any) -> pd.DataFrame:
+        stream = io.BytesIO(data)
+        stream.seek(start)
+        return pd.read_csv(
+            stream, sep=separator or r"\s+", decimal=decimal, names=range(width + 1), skipinitialspace=True,
+            skip_blank_lines=False, na_values=MISSING, low_memory=False, encoding_errors="replace", **more,
+        )  # fmt: skip
+
+    try:
+        if (
+            len(split_line(_line_at(data, start), separator)) <= width + 1
+        ):  # or pandas would take the surplus as an index
+            with suppress(pd.errors.ParserError):
+                return parse()
+        return parse(usecols=range(width + 1), index_col=False)  # which accepts lines that are longer still
+    except ValueError as error:
+        raise InputError("a quote is not closed" if "EOF" in str(error) else "its lines are no table") from error
+
+
+def _short_lines(data: bytes, start: int, table: pd.DataFrame, separator: str | None) -> Array:
+    """Shorter than the first row. Between blanks, than the header: nobody knows which cell is the missing one."""
+    width = len(table.columns) - 1
+    if separator:
+        width = min(width, len(split_line(_line_at(data, start), separator))) or width
+    short = table[width - 1].isna().to_numpy(copy=True)
+    if short.any():
+        lines, mark = data[start:].split(b"\n"), separator.encode() if separator else None
+        suspects = (lines[row] for row in np.flatnonzero(short))
+        short[short] = [bool(line.strip(b" \t,;|")) and len(line.split(mark)) < width for line in suspects]
+    return short
+
+
+def _line_at(data: bytes, at: int) -> str:
+    return data[at : at + MAX_LINE].partition(b"\n")[0].decode(errors="replace")
+
+
+def _column(name: str, unit: str, cells: "pd.Series[Any]", lines: Array, decimal: str, remarks: list[str]) -> Column:
+    if cells.dtype.kind in "fiu":
+        return Column(name, unit, cells.to_numpy(float))
+    text = cells.astype("string").str.strip().replace(["", "NaN", "nan", *MISSING], None)
+    if (values := seconds_of(text, remarks)) is not None:
+        unit, kind = "s", "a time like the others"
+    else:
+        marks = {"−": "-", "D": "e", "d": "e", decimal: "."} | ({".": "?"} if decimal == "," else {})
+        numbers = pd.to_numeric(text.str.translate(str.maketrans(marks)), errors="coerce")
+        values, kind = numbers.to_numpy(float, na_value=np.nan), "a number"
+    if not len(bad := np.flatnonzero(np.isnan(values) & text.notna().to_numpy())):
+        return Column(name, unit, values)
+    fault = f"line {lines[bad[0]]}: {name} is {str(text.iloc[bad[0]])[:40]!r}, which is not {kind}"
+    if len(bad) > RARE * len(values) or np.isnan(values).all():
+        return Column(name, unit, values, fault=fault)
+    remarks.append(f"{fault}; it is taken as missing" + f", with {len(bad) - 1:,} more such" * (len(bad) > 1))
+    return Column(name, unit, values)

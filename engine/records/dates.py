@@ -1,0 +1,53 @@
+"""Dates and times of day, as seconds."""
+
+import re
+import warnings
+
+import numpy as np
+import pandas as pd
+from pandas.tseries.api import guess_datetime_format
+
+from engine.samples import Array
+
+DAY_S = 86_400.0
+
+
+def epoch_seconds(moments: Array) -> Array:
+    return (moments - np.datetime64(0, "s")) / np.timedelta64(1, "s")
+
+
+def seconds_of(text: "pd.Series[str]", remarks: list[str]) -> Array | None:
+    """Since 1970, or since the first midnight. None if the column holds no times."""
+    first = "".join(text.dropna().iloc[:1])
+    if not re.search(r"\d:\d\d|^\d{1,4}([-/.])\d\d?\1\d+$", first):
+        return None
+    text = text.str.replace(",", ".") if re.search(r":\d\d,\d", first) else text
+    first = "".join(text.dropna().iloc[:1])
+    if re.fullmatch(r"\d+:\d\d:\d\d(\.\d*)?", first):
+        seconds = pd.to_timedelta(text, errors="coerce").dt.total_seconds().to_numpy(float, copy=True)
+        known = np.isfinite(seconds)
+        seconds[known] += DAY_S * np.cumsum(np.diff(seconds[known], prepend=0) < -DAY_S / 2)
+        return seconds
+    if re.match(r"\d{4}[-/]\d\d[-/]\d\d([T ][-+:.\dZ]+( UTC)?)?$", first):
+        return _parsed(text.str.removesuffix(" UTC"), "ISO8601")
+    return _day_or_month_first(text, first, remarks)
+
+
+def _day_or_month_first(text: "pd.Series[str]", first: str, remarks: list[str]) -> Array | None:
+    """Only the time from row to row matters, so the order matters only if the record passes midnight."""
+    plain = re.sub(r"(:\d\d)\.\d+", r"\1", first)
+    with warnings.catch_warnings(action="ignore"):
+        layouts = {guess_datetime_format(plain, dayfirst=day_first) or "" for day_first in (True, False)} - {""}
+    readings = [  # a fraction of zero is often left out
+        np.fmax(_parsed(text, layout), _parsed(text, layout.replace("%S", "%S.%f"))) for layout in sorted(layouts)
+    ]
+    readings = [seconds for seconds in readings if np.isfinite(seconds).any()]
+    ranks = [(int(np.isnan(seconds).sum()), round(np.nanmax(seconds) - np.nanmin(seconds), 3)) for seconds in readings]
+    if len(set(ranks)) == 2 and ranks[0][0] == ranks[1][0]:
+        remarks.append(f"dates like {first[:10]} may have the day or the month first; the shorter record is taken")
+    return readings[ranks.index(min(ranks))] if readings else None
+
+
+def _parsed(text: "pd.Series[str]", layout: str) -> Array:
+    moments = pd.to_datetime(text, format=layout, errors="coerce", utc=True)
+    return epoch_seconds(moments.dt.tz_localize(None).to_numpy())
