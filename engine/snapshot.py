@@ -1,18 +1,21 @@
 """Everything that was knowable at one moment, ready to draw. Nothing here reads the history beyond that moment."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from engine.alarms.scorecard import CHECKED_AT_S, MEMORY_S, Scorecard
+from engine.alarms.scorecard import CHECKED_AT_S, MEMORY_S, SUMMARY_EVERY_S, Scorecard
 from engine.clearance.relative import carrier_pose
+from engine.envelope import BINS
 from engine.forecast.protocol import AHEAD_S, STEPS, ModelStatus, step_of
 from engine.forecast.track import Track
 from engine.history import History
-from engine.samples import CORNERS, GAP, PAIR, RELATIVE, Array, Samples, motion_channels, wrap_degrees
+from engine.samples import CORNERS, GAP, PAIR, RELATIVE, Array, Samples, motion_channels
 from engine.site import Site
 
 LEAST_SKILL = 0.2  # below this a forecast says little more than the channel's mean does
+LATEST_S = 20.0
 
 _KNOTS_S = np.r_[0.0, AHEAD_S]
 _FINE_S = np.linspace(0, AHEAD_S[-1], 4 * STEPS + 1)
@@ -26,6 +29,8 @@ def _smoothing() -> Array:
 
 
 _SMOOTH = _smoothing()
+_STRAIGHT = np.column_stack([np.interp(_FINE_S, AHEAD_S, unit) for unit in np.eye(STEPS)])
+_AROUND = (np.arange(STEPS)[:, None] + np.arange(-2, 3)).clip(0, STEPS - 1)
 
 
 @dataclass(frozen=True)
@@ -67,10 +72,11 @@ class Snapshot:
     def __init__(self, site: Site, history: History, now_s: float, span_s: float) -> None:
         self.site, self.now_s, self.span_s = site, now_s, span_s
         self.status: ModelStatus = history.status(now_s)
-        self._history = history
-        self._samples = history.samples(now_s - span_s, now_s)
-
+        self.history = history
         timeout_s = site.alarms.data_timeout_s
+        self._in_bins = span_s > 4 * BINS * history.period_s and span_s > 120
+        self._samples = history.samples(now_s - (max(LATEST_S, timeout_s + 2) if self._in_bins else span_s), now_s)
+        self.hole_s = max(timeout_s, span_s / BINS * self._in_bins)  # points further apart are not joined
         self._present = _newest(self._samples[np.searchsorted(self._samples.time, now_s - timeout_s) :])
         self.missing = tuple(name for name in motion_channels(history.channels) if np.isnan(self._present[name]))
         made = history.forecasts(now_s - timeout_s - 2, now_s)
@@ -96,15 +102,24 @@ class Snapshot:
         end, height, *_ = min(CORNERS, key=self.present).split("_")
         return end, height
 
+    @cached_property
+    def _past(self) -> Samples:
+        return self.history.envelope(self.span_s, self.now_s) if self._in_bins else self._samples
+
     def past(self, channel: str) -> tuple[Array, Array]:
-        """Seconds from now, and values. A yaw runs on through ±180° to its newest value."""
+        """Seconds from now, and values; over a long span, only their extremes. A yaw runs on through ±180°."""
         if channel not in self._samples.channels:
             return np.empty(0), np.empty(0)
-        values = self._samples.column(channel).astype(float)
-        if channel.endswith("yaw_deg"):
+        values = self._past.column(channel).astype(float)
+        if channel.endswith("yaw_deg") and np.fmax.reduce(np.abs(values), initial=0) > 90:
             known = np.isfinite(values)
-            values[known] = np.unwrap(values[known][::-1], period=360)[::-1]
-        return self._samples.time - self.now_s, values
+            newest = self.present(channel) if np.isfinite(self.present(channel)) else values[known][-1]
+            values[known] = np.unwrap(np.r_[newest, values[known][::-1]], period=360)[:0:-1]
+        return self._past.time - self.now_s, values
+
+    def latest(self, channel: str) -> tuple[Array, Array]:
+        """As `past`, but every sample, and for no less than `LATEST_S`."""
+        return self._samples.time - self.now_s, self._samples.column(channel).astype(float)
 
     def poses(self) -> Array:
         """The FLNG's, the carrier's and the relative pose now: (3, 6)."""
@@ -119,25 +134,36 @@ class Snapshot:
 
         if self._forecast is None:
             return None
-        mean = dict(zip(self._history.forecast_channels, self._forecast["mean"][step_of(horizon_s)], strict=True))
+        mean = dict(zip(self.history.forecast_channels, self._forecast["mean"][step_of(horizon_s)], strict=True))
         poses = np.reshape([float(mean[name]) for name in (*PAIR, *RELATIVE)], (3, 6))
         poses[2, 1] += self.site.side * (mean[GAP] - corner_gaps(self.site, poses[:2].reshape(1, 12)).min())
         poses[1] = carrier_pose(self.site, poses[0], poses[2])
         return poses
 
     def path(self, channel: str) -> Path | None:
-        if self._forecast is None or channel not in self._history.forecast_channels:
+        if self._forecast is None or channel not in self.history.forecast_channels:
             return None
-        column, origin_s = self._history.forecast_channels.index(channel), self._forecast["time"]
-        mean, half_width, skill = (self._forecast[field][:, column] for field in ("mean", "half_width", "skill"))
-        start = self._samples.column(channel)[np.searchsorted(self._samples.time, origin_s)]
-        if channel.endswith("yaw_deg"):
-            start = self.present(channel) + wrap_degrees(start - self.present(channel))
-            mean = start + wrap_degrees(mean[0] - start) + mean - mean[0]
-        ahead_s = _FINE_S + origin_s - self.now_s
-        shown = ahead_s >= 0
-        half_width = np.interp(_FINE_S, AHEAD_S, half_width)
-        return Path(ahead_s[shown], (_SMOOTH @ np.r_[start, mean])[shown], half_width[shown], _useful_until(skill))
+        (ahead_s, means, half_widths, useful_s), column = self._paths, self.history.forecast_channels.index(channel)
+        return Path(ahead_s, means[column], half_widths[column], useful_s[column])
+
+    @cached_property
+    def _paths(self) -> tuple[Array, Array, Array, list[float]]:
+        """For all channels at once: the times ahead; the means and half-widths, (channels, times); the skill's reach."""
+        forecast, channels, samples = self._forecast, self.history.forecast_channels, self._samples
+        assert forecast is not None
+        at_origin = dict(
+            zip(samples.channels, samples.values[np.searchsorted(samples.time, forecast["time"])], strict=True)
+        )
+        knots = np.vstack(
+            [[at_origin.get(name, at_origin.get(GAP)) for name in channels], forecast["mean"]], dtype=float
+        )
+        yaws = [column for column, name in enumerate(channels) if name.endswith("yaw_deg")]
+        present = np.array([self.present(channels[column]) for column in yaws])
+        knots[:, yaws] -= 360 * np.round((knots[[0, *[1] * STEPS]][:, yaws] - present) / 360)  # on from the newest
+        ahead_s = _FINE_S + forecast["time"] - self.now_s
+        first = np.searchsorted(ahead_s, 0)
+        means, half_widths = _SMOOTH[first:] @ knots, _STRAIGHT[first:] @ forecast["half_width"]
+        return ahead_s[first:], means.T, half_widths.T, _useful_until(forecast["skill"]).tolist()
 
     def risk(self, horizon_s: float) -> Risk | None:
         """A gap that is measured past its limit is no matter of chance: then the chance is 1, and the time now."""
@@ -154,22 +180,23 @@ class Snapshot:
 
     def health(self) -> Health | None:
         """None if no forecast has just come true. It takes a few milliseconds."""
-        history, timeout_s = self._history, self.site.alarms.data_timeout_s
-        span = self.now_s - MEMORY_S - CHECKED_AT_S - timeout_s - 2, self.now_s
+        history, timeout_s = self.history, self.site.alarms.data_timeout_s
+        fresh_from_s = self.now_s - SUMMARY_EVERY_S - timeout_s - 2
+        span = fresh_from_s - MEMORY_S - CHECKED_AT_S, self.now_s
         samples, forecasts = history.samples(*span), history.forecasts(*span)
         if not len(samples) or not len(forecasts):
             return None
         scored = Scorecard(history.forecast_channels, timeout_s).add(samples, forecasts)
-        if not len(scored) or scored["time"][-1] < self.now_s - timeout_s - 2:
+        if not len(scored) or scored["time"][-1] < fresh_from_s:
             return None
         return Health(*(float(scored[figure][-1]) for figure in ("coverage", "skill", "error", "growth")))
 
     def earlier(self, channel: str, horizon_s: float) -> tuple[Array, Array]:
         """What was forecast `horizon_s` before each past moment: seconds from now, and values."""
-        if channel not in self._history.forecast_channels:
+        if channel not in self.history.forecast_channels:
             return np.empty(0), np.empty(0)
         end_s = self.now_s - horizon_s
-        made = self._history.forecast_means(end_s - self.span_s, end_s, step_of(horizon_s))
+        made = self.history.forecast_means(end_s - self.span_s, end_s, step_of(horizon_s))
         return made.time - end_s, made.column(channel).astype(float)
 
 
@@ -180,8 +207,7 @@ def _newest(samples: Samples) -> dict[str, float]:
     return dict(zip(samples.channels, samples.values[last, np.arange(len(last))].tolist(), strict=True))
 
 
-def _useful_until(skill: Array) -> float:
-    """Skill ripples with the wave period, so it is judged over five steps at a time."""
-    padded = np.pad(skill.astype(float), 2, mode="edge")
-    gone = np.flatnonzero(np.convolve(padded, np.full(5, 0.2), "valid") < LEAST_SKILL)
-    return float(_KNOTS_S[gone[0]]) if len(gone) else np.inf
+def _useful_until(skill: Array) -> Array:
+    """Skill ripples with the wave period, so it is judged over five steps at a time: (steps, channels) → (channels,)."""
+    gone = skill.astype(float)[_AROUND].mean(axis=1) < LEAST_SKILL
+    return np.where(gone.any(axis=0), _KNOTS_S[gone.argmax(axis=0)], np.inf)

@@ -34,6 +34,7 @@ class TuningPanel(QWidget):
 
         self.jobs, self.limit = JobBar(), QDoubleSpinBox(suffix=" m", singleStep=0.1, minimum=0.01)
         self.limit.setToolTip("The gap's limit, for this scoring only. One nearer the gap at rest gives more breaches")
+        self.limit.setButtonSymbols(QDoubleSpinBox.ButtonSymbols.NoButtons)
         self.limit.setAccessibleName("Limit")
         self.score_open = button("Score the open record", self._score_open, "All of it, wherever the replay is")
         self.score_file = button("Score a file…", self._ask_file, "A record or a recording, at full scale")

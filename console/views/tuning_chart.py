@@ -20,11 +20,12 @@ class TradeOffChart(Chart):
 
     def __init__(self) -> None:
         self._published, self.ring = pg.ScatterPlotItem(symbol="s", size=9), pg.ScatterPlotItem(size=18)
-        self._ring_label, self._note = pg.TextItem("site", anchor=(1.2, 1.0)), pg.TextItem(anchor=(0.5, 0.5))
+        self._ring_label, self._note = pg.TextItem(anchor=(1.2, 1.0)), pg.TextItem(anchor=(0.5, 0.5))
+        self._published_labels = [pg.TextItem(anchor=(0.5, -0.1)) for _ in range(2)]
         super().__init__("False alerts an hour", symbols=True)
-        for item in (self._published, self.ring, self._ring_label, self._note):
+        for item in (self._published, self.ring, self._ring_label, self._note, *self._published_labels):
             self.addItem(item)
-        for text in (self._ring_label, self._note):
+        for text in (self._ring_label, self._note, *self._published_labels):
             text.setFont(font(12))
         self.getAxis("bottom").setTicks([[(rate**0.5, str(rate)) for rate in RATE_TICKS]])
         self.getAxis("left").setTicks([[(share / 100, f"{share}%") for share in range(0, 101, 25)]])
@@ -38,7 +39,8 @@ class TradeOffChart(Chart):
         self.ring.setPen(colours.instrument, width=2)
         self.ring.setBrush(None)
         self._ring_label.setColor(colours.instrument)
-        self._note.setColor(colours.muted)
+        for text in (self._note, *self._published_labels):
+            text.setColor(colours.muted)
 
     def show_tuning(self, tuning: "Tuning", lead_s: float) -> None:
         from engine.analysis.tuning import FORECAST, PUBLISHED, THRESHOLD  # loaded by the job that made it
@@ -47,14 +49,22 @@ class TradeOffChart(Chart):
             item.setData(*_points([trial for trial in tuning.trials if trial.rule == rule], lead_s))
         x, y = _points([tuning.site_trial], lead_s)
         self.ring.setData(x, y)
-        self._ring_label.setVisible(bool(len(x)))
-        self._ring_label.setPos(x.sum(), y.sum())
+        _name_point(self._ring_label, "site", x, y)
+        published = [trial for trial in tuning.trials if trial.rule == PUBLISHED]
+        for text, trial in zip(self._published_labels, published, strict=True):
+            _name_point(text, trial.setting, *_points([trial], lead_s))
         widest = _points(tuning.trials, lead_s)[0].max(initial=2.0)
         self._note.setText("" if len(x) else "No breach, so there is no trade-off to draw")
         self._note.setPos(widest / 2, 0.62)
         self.setXRange(0, widest, padding=0.06)
         self.setLabel("left", f"Warned {lead_s:g} s ahead")
         self.getPlotItem().show()
+
+
+def _name_point(text: pg.TextItem, name: str, x: Array, y: Array) -> None:
+    """There is one point, or none."""
+    text.setText(name if len(x) else "")
+    text.setPos(x.sum(), y.sum())
 
 
 def _points(trials: list["Trial"], lead_s: float) -> tuple[Array, Array]:

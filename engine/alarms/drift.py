@@ -21,6 +21,7 @@ YOUTH = 150  # forecasts; so few may hold no opening at all, and closing counts 
 UNUSUAL, UNHEARD_OF = 6.5, 8.5  # slopes over the usual one: a line begins to count, and counts in full
 LEAST_USUAL_MPS = 1e-4
 SLOPE_DOUBT = 0.3  # one σ, as a share of the slope
+TROUGH, TROUGH_DOUBT = 1.4, 0.5  # how far under a line the waves take the gap, and one σ of that; in its scatters
 
 _EDGES_S = STEP_S * np.arange(max(BLOCKS) + 1)
 _CARRIED_S = np.minimum(AHEAD_S, REACH * STEP_S * np.array(BLOCKS)[:, None])  # (lines, steps)
@@ -35,7 +36,7 @@ class Drift:
 
     weight: Array  # (forecasts,) 0 in an ordinary sea, up to 1
     closing_mps: Array  # (forecasts,)
-    gap_m: Array  # (forecasts, steps)
+    gap_m: Array  # (forecasts, steps) in the waves' troughs
     sigma_m: Array  # (forecasts, steps)
 
 
@@ -65,7 +66,8 @@ class DriftWatch(Stateful):
         scatter = np.sqrt(np.square(misfit).sum(axis=1) / (np.take(BLOCKS, which) - 2))
         fall = closing[:, None] * _CARRIED_S[which]
         weight = weights[np.arange(len(origins)), which]
-        return Drift(weight, closing, level[:, None] - fall, np.hypot(scatter[:, None], SLOPE_DOUBT * fall))
+        troughs_m = (level - TROUGH * scatter)[:, None] - fall
+        return Drift(weight, closing, troughs_m, np.hypot(TROUGH_DOUBT * scatter[:, None], SLOPE_DOUBT * fall))
 
     def _usual(self, speeds: Array) -> Array:
         young = len(self._speeds) + np.arange(len(speeds))[:, None] < YOUTH

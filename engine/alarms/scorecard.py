@@ -8,6 +8,7 @@ from engine.samples import GAP, Array, Samples, motions_and_gap, wrap_degrees
 from engine.state import Stateful
 
 CHECKED_AT_S = 8.0  # the horizon that is checked: it comes true soon
+SUMMARY_EVERY_S = 8.0
 COVERAGE_SPAN_S, GROWTH_SPAN_S, SKILL_SPAN_S, MEMORY_S = 120.0, 180.0, 300.0, 780.0
 LEAST_ERROR = 0.01  # metres or degrees; growth below this is no growth
 WORST_ERROR = 1e3  # keeps one wild forecast from swamping the running sums
@@ -39,7 +40,7 @@ class Scorecard(Stateful):
         self._last = np.full(1 + len(self.names), np.nan)  # the newest sample, its time first
 
     def add(self, samples: Samples, forecasts: Array) -> Array:
-        """One row of `HEALTH_DTYPE` for each forecast that these samples make come true."""
+        """Rows of `HEALTH_DTYPE`, on a grid of data time, while forecasts come true."""
         if len(forecasts):
             said = (forecasts[field][:, step_of(CHECKED_AT_S), self._columns] for field in ("mean", "half_width"))
             self._open = np.vstack([self._open, np.column_stack([forecasts["time"] + CHECKED_AT_S, *said])])
@@ -53,7 +54,7 @@ class Scorecard(Stateful):
         return self._summarise(self._score(due, known[after - 1], known[after]))
 
     def _score(self, due: Array, before: Array, after: Array) -> Array:
-        mean, half_width = np.hsplit(due[:, 1:], 2)
+        mean, half_width = due[:, 1 : 1 + len(self.names)], due[:, 1 + len(self.names) :]
         ends = np.stack([before[:, 1:], after[:, 1:]]) - mean
         ends = np.where(self._is_yaw, wrap_degrees(ends), ends)
         step_s = after[:, :1] - before[:, :1]
@@ -64,14 +65,16 @@ class Scorecard(Stateful):
         return rows[np.isfinite(error).all(axis=1) & (step_s[:, 0] <= self._longest_step_s)]
 
     def _summarise(self, new: Array) -> Array:
-        health = np.empty(len(new), HEALTH_DTYPE)
-        if not len(new):
-            return health
         rows = np.vstack([self._scored, new])
-        self._scored = rows[rows[:, 0] > new[-1, 0] - MEMORY_S - 1]
+        starts_cell = np.diff((rows[:, 0] + 1e-3) // SUMMARY_EVERY_S, prepend=-np.inf) > 0
+        time = new[starts_cell[len(self._scored) :], 0]
+        health, self._scored = np.empty(len(time), HEALTH_DTYPE), rows
+        if not len(time):
+            return health
+        self._scored = rows[rows[:, 0] > time[-1] - MEMORY_S]
 
         def means(columns: Array, span_s: float, ago_s: float = 0.0) -> Array:
-            start, end = (np.searchsorted(rows[:, 0], new[:, 0] - back_s + 1e-3) for back_s in (ago_s + span_s, ago_s))
+            start, end = (np.searchsorted(rows[:, 0], time - back_s + 1e-3) for back_s in (ago_s + span_s, ago_s))
             enough = end - start >= span_s / 4  # forecasts are at most 2 s apart
             return np.where(enough[:, None], window_means(columns, start, end), np.nan)
 
@@ -81,7 +84,7 @@ class Scorecard(Stateful):
         skill, typical = np.median([1 - square_error / np.maximum(square - mean**2, 1e-9), square_error], axis=2)
         squares = squares + LEAST_ERROR**2
         growth = means(squares, GROWTH_SPAN_S) / means(squares, MEMORY_S - GROWTH_SPAN_S, GROWTH_SPAN_S)
-        health["time"], health["coverage"] = new[:, 0], means(rows[:, 1:2], COVERAGE_SPAN_S)[:, 0]
+        health["time"], health["coverage"] = time, means(rows[:, 1:2], COVERAGE_SPAN_S)[:, 0]
         health["skill"], health["error"] = skill, np.sqrt(typical.clip(min=0))
         health["growth"] = np.exp(np.log(growth).mean(axis=1) / 2)
         return health

@@ -3,7 +3,7 @@
 import numpy as np
 
 from engine.alarms.latch import Conditions, Latch
-from engine.alarms.scorecard import Scorecard
+from engine.alarms.scorecard import SUMMARY_EVERY_S, Scorecard
 from engine.catalogue import Change
 from engine.samples import GAP, Array, Samples
 from engine.site import Site
@@ -11,7 +11,7 @@ from engine.site import Site
 LEAST_COVERAGE, SOUND_COVERAGE = 0.6, 0.8  # under the first raises; the second is needed to clear
 MOST_GROWTH, SOUND_GROWTH = 1.6, 1.4  # likewise; for a pair only, as one body's few channels swell with each wave group
 LEAST_GAP_SKILL, LEAST_BODY_SKILL = 0.0, -1.0  # a body that follows short waves has no skill to lose
-YOUTH, LEAST_YOUNG_SKILL = 600, -5.0  # forecasts; a model that learns as it goes starts badly
+YOUTH, LEAST_YOUNG_SKILL = 120, -5.0  # summaries, 16 minutes' worth; a model that learns as it goes starts badly
 SKILL_DEADBAND = 0.1
 TINY_SHARE = 0.1  # of the room between the gap at rest and its limit: errors under this need no skill
 TINY_BODY_ERROR = 0.05  # metres or degrees
@@ -26,7 +26,7 @@ class SelfWatch(Conditions):
 
     def __init__(self, site: Site, channels: tuple[str, ...]) -> None:
         self._timeout_s = site.alarms.data_timeout_s
-        self._latch = Latch("forecast_degraded", OFF_DELAY_S, 2 + self._timeout_s)
+        self._latch = Latch("forecast_degraded", OFF_DELAY_S, SUMMARY_EVERY_S + 2 + self._timeout_s)
         super().__init__(self._latch)
         self._scorecard = Scorecard(channels, self._timeout_s)
         self._least_skill, self._tiny = LEAST_BODY_SKILL, TINY_BODY_ERROR

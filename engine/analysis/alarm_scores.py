@@ -34,7 +34,7 @@ class AlarmScore:
 
     def warned(self, lead_s: float) -> float:
         """The share of breaches with at least this lead."""
-        return _ratio(np.sum(self.leads_s >= lead_s), len(self.leads_s))
+        return _ratio(int(np.sum(self.leads_s >= lead_s)), len(self.leads_s))
 
     def figures(self) -> dict[str, float]:
         """A breach with no alert counts as a lead of zero in the median."""

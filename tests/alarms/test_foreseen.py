@@ -101,8 +101,7 @@ def test_what_stood_before_a_restart_clears_only_on_evidence(site, eventful):
     alarms = ForecastAlarms(site, eventful[2])
     alarms.resume({"gap_caution", "forecast_degraded"})
     _, changes = alarms.watch(*between(eventful[0][:2400], eventful[1]))
-    caution, degraded = changes
+    (caution,) = changes
     assert not caution.active
-    assert not degraded.active
     assert caution.time >= eventful[1]["time"][0] + site.alarms.off_delay_s
-    assert degraded.time >= eventful[1]["time"][0] + 100
+    assert alarms.active == {"forecast_degraded"}  # too few forecasts have come true yet
