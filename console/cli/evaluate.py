@@ -101,8 +101,6 @@ def evaluate(
         if picture and figure:
             from engine.analysis.reports.figures import transfer_matrix
 
-            if campaign.transfer is None:
-                raise InputError("there is no transfer matrix: it needs a model that learns, and two records alike")
             transfer_matrix(campaign).savefig(picture, format=figure.suffix[1:].lower(), dpi=200)
 
     for record in () if is_campaign else campaign.records:

@@ -2,6 +2,7 @@
 
 import logging
 import time
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
@@ -38,7 +39,8 @@ class ClusterPool:
         return len(self._futures) < (self._most_jobs or self._threads + 1)
 
     def submit(self, ticket: int, call: Call) -> None:
-        with self._connection():
+        with self._connection(), warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "Sending large graph")  # data that is scattered dies with its worker
             self._futures[ticket] = self._client.submit(
                 _perform, call, code_version(), self._run, key=f"gapwatch-{uuid4().hex}"
             )

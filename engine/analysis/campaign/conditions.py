@@ -2,15 +2,16 @@
 
 import math
 import re
+import unicodedata
 from pathlib import Path
 
 import pandas as pd
 
-from engine.analysis.campaign.typed_table import Rows, ways_to_read
+from engine.analysis.campaign.typed_table import Rows, Way, ways_to_read
 from engine.errors import InputError
 
 TEST, FILE = "test", "file"
-_DEGREES, _SPEED = r"deg(ree)?s?\.?|[°º˚\ufffd]", r"m ?/ ?s(ec)?|mps|m ?s-1"
+_DEGREES, _SPEED = r"deg(ree)?s?\.?|[°\ufffd]", r"m ?/ ?s(ec)?|mps|m ?s-1"
 _DIRECTION = "(dir(ection)?|heading|angle|from)"
 # The column: its title, its usual names (in lower case, between single blanks), and the unit that it must have
 KNOWN: dict[str, tuple[str, str, str | None]] = {
@@ -40,18 +41,22 @@ def title_of(column: str) -> str:
 def read_conditions(path: Path) -> pd.DataFrame:
     """A row for each test: `test`, those of `KNOWN` that it has, and any others as text under their own names."""
     try:
-        found = [(*_header(rows), rows) for rows in ways_to_read(path)]
-        rank, line, rows = max(found, key=lambda way: way[0], default=((0, 0), 0, []))
+        found = [(*_header(way.rows), way) for way in ways_to_read(path)]
+        rank, line, way = max(found, key=lambda each: each[0], default=((0, 0), 0, Way([])))
         if not rank[0]:
             raise InputError("no header with a column such as Test, File, Hs or Tp")
-        return _table(rows, line)
+        return _table(way, line)
     except InputError as error:
         raise InputError(f"{path}: {error}") from error
 
 
+def _plain(text: str) -> str:
+    return unicodedata.normalize("NFKC", text.replace("˚", "°").replace("º", "°")).lower()
+
+
 def _known(header: str) -> str | None:
     """A column in another unit is not the known one, and keeps its own name."""
-    text = " ".join(header.lower().split()).lstrip("# ")
+    text = _plain(header).lstrip("# ")
     for column, (_, names, unit) in KNOWN.items():
         name = re.sub(rf"[ _,/(\[]+({unit or '-'})[)\]]?$", "", text)
         if re.fullmatch(names, re.sub(r"[\W_]+", " ", name).strip()):
@@ -65,19 +70,24 @@ def _header(rows: Rows) -> tuple[tuple[int, int], int]:
     return (max(ranks), ranks.index(max(ranks))) if ranks else ((0, 0), 0)
 
 
-def _table(rows: Rows, line: int) -> pd.DataFrame:
-    header = rows[line]
+def _table(way: Way, line: int) -> pd.DataFrame:
+    rows, header = way.rows, way.rows[line]
     body = {
         number: row + [""] * (len(header) - len(row))
         for number, row in enumerate(rows[line + 1 :], line + 2)
-        if any(row) and row != header and not row[0].startswith("#")
+        if any(row) and row != header and not re.match(r"#(?!\d)", row[0])
     }
     for number, row in body.items():
         if any(row[len(header) :]):
             raise InputError(f"line {number} has more cells than the header; quote any cell that holds the separator")
-    if body and all(UNIT.fullmatch(cell.lower()) for cell in body[min(body)] if cell):
+        if not way.shows_empty_cells and not all(row):
+            raise InputError(f"line {number} has fewer cells than the header; write - for an empty one")
+    if body and all(UNIT.fullmatch(_plain(cell)) for cell in body[min(body)] if cell):
         units = [unit.strip("()[]-") for unit in body.pop(min(body))]
-        header = [f"{name} ({unit})" if unit else name for name, unit in zip(header, units, strict=False)]
+        header = [
+            f"{name} ({unit})" if unit and not name.endswith((")", "]")) else name
+            for name, unit in zip(header, units, strict=False)
+        ]
 
     columns: dict[str, dict[int, str]] = {}
     for place, typed in enumerate(header):
@@ -117,7 +127,7 @@ def _value(column: str, cell: str, line: int) -> str | float:
         return cell
     if NOTHING.fullmatch(cell):
         return math.nan
-    number = NUMBER.fullmatch(cell.lower().replace("−", "-").replace(",", "."))
+    number = NUMBER.fullmatch(_plain(cell).replace("−", "-").replace(",", "."))
     if not number or (number[2] and not re.fullmatch(unit, number[2])) or not math.isfinite(float(number[1])):
         raise InputError(f"line {line}: {title_of(column)} is {cell[:40]!r}, which is not a number in that unit")
     return float(number[1])

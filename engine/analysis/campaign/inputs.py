@@ -2,6 +2,7 @@
 
 import gzip
 import re
+import unicodedata
 import zlib
 from collections import Counter
 from collections.abc import Sequence
@@ -58,7 +59,7 @@ def find_inputs(
 
     matched = table.drop(columns=FILE, errors="ignore").reindex([rows.get(name, -1) for name in names])
     matched.index = pd.Index(names, name="record")
-    matched[TEST] = _labels(names, list(matched[TEST].fillna("")))
+    matched[TEST] = _labels(names, [table[TEST][rows[name]] if name in rows else name for name in names])
     notes = []
     if conditions:
         if not rows:
@@ -98,18 +99,22 @@ def _stem(name: str) -> str:
     return Path(name).stem if Path(name).suffix.lower() in RECORD_SUFFIXES else name
 
 
+def _folded(name: str) -> str:
+    return unicodedata.normalize("NFKC", name).casefold()
+
+
 def _rows_of(table: pd.DataFrame, names: list[str]) -> dict[str, int]:
     """By the whole name, or else without the suffix; in any letter case."""
     files = table.get(FILE, table[TEST])
-    typed = [PureWindowsPath(file or test).name.casefold() for file, test in zip(files, table[TEST], strict=True)]
+    typed = [_folded(PureWindowsPath(file or test).name) for file, test in zip(files, table[TEST], strict=True)]
     rows = {_stem(name): row for row, name in enumerate(typed)} | {name: row for row, name in enumerate(typed)}
-    found = {name: rows.get(name.casefold(), rows.get(_stem(name).casefold())) for name in names}
+    found = {name: rows.get(_folded(name), rows.get(_stem(_folded(name)))) for name in names}
     return {name: row for name, row in found.items() if row is not None}
 
 
 def _labels(names: list[str], tests: list[str]) -> list[str]:
     """Short, and no two alike."""
-    labels = [_stem(test or name) for name, test in zip(names, tests, strict=True)]
+    labels = [_stem(test.rpartition("\\")[2] or name) for name, test in zip(names, tests, strict=True)]
     counts = Counter(labels)
     return [label if counts[label] == 1 else name for name, label in zip(names, labels, strict=True)]
 

@@ -92,10 +92,7 @@ class Plan:
                     if (learned := self._key("learned", source, model, theirs)) in self.made:
                         key = self._key("scores", record, model, ours, learned, origins.tobytes())
                         self._crossed[name, model, source.name] = key
-                        if self._store.find(key) is None:
-                            by_part.setdefault(ours, []).append((learned, key))
-                        else:
-                            self.made.add(key)
+                        by_part.setdefault(ours, []).append((learned, key))
                 for part, sources in by_part.items():
                     call = Call(jobs.try_others, (record.site, model, part, origins))
                     for start in range(0, len(sources), size):

@@ -57,6 +57,7 @@ class Schedule:
                     waiting.append(ticket)
                 else:
                     yield jobs[ticket], self._keep(jobs[ticket], news)
+                    tell(ticket, Progress("Done", 1))
             if running:
                 tell(min(running), running[min(running)])
 

@@ -5,6 +5,7 @@ import io
 import re
 from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from python_calamine import CalamineError, CalamineWorkbook
 
@@ -16,7 +17,12 @@ MOST_BYTES = 2_000_000
 MOST_CELL = 1000  # characters
 
 
-def ways_to_read(path: Path) -> list[Rows]:
+class Way(NamedTuple):
+    rows: Rows
+    shows_empty_cells: bool = True
+
+
+def ways_to_read(path: Path) -> list[Way]:
     """Each sheet of a workbook; or the text, cut at each usual separator."""
     try:
         if path.stat().st_size > MOST_BYTES:
@@ -26,23 +32,25 @@ def ways_to_read(path: Path) -> list[Rows]:
         raise InputError(f"cannot read the table of conditions: {error.strerror or error}") from error
     except CalamineError as error:
         raise InputError(f"not a workbook, or a damaged one: {error}") from error
-    return [[[" ".join(cell[:MOST_CELL].split()) for cell in row] for row in rows] for rows in ways]
+    return [
+        way._replace(rows=[[" ".join(cell[:MOST_CELL].split()) for cell in row] for row in way.rows]) for way in ways
+    ]
 
 
-def _sheets(path: Path) -> list[Rows]:
-    with CalamineWorkbook.from_path(path) as book:
+def _sheets(path: Path) -> list[Way]:
+    with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
         sheets = [book.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in book.sheet_names]
-    return [[[f"{c:.12g}" if isinstance(c, float) else str(c) for c in row] for row in rows] for rows in sheets]
+    return [Way([[f"{c:.12g}" if isinstance(c, float) else str(c) for c in row] for row in rows]) for rows in sheets]
 
 
-def _cuts(text: str) -> list[Rows]:
+def _cuts(text: str) -> list[Way]:
     if "\0" in text:
         raise InputError("not a text table; save it as CSV in UTF-8, or as xlsx")
     ways = []
     for separator in ",;\t|":
         with suppress(csv.Error):
-            ways.append(list(csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)))
-    lines = text.split("\n")
+            ways.append(Way(list(csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True))))
+    lines = [re.sub(r"^# +", "#", line.strip()) for line in text.split("\n")]
     if not re.search(r"[;\t|]|,\D", text):  # blanks are the last resort: names and units hold them too
-        ways += [[re.split(blanks, line.strip()) for line in lines] for blanks in (r"\s{2,}", r"\s+(?![(\[])")]
+        ways += [Way([re.split(blanks, line) for line in lines], False) for blanks in (r"\s{2,}", r"\s+(?![(\[])")]
     return ways
