@@ -102,7 +102,7 @@ def _screened(samples: Samples, site: Site) -> dict[str, Array]:
     if jumps.any():
         edges = np.r_[0, np.flatnonzero(jumps), len(time)]
         is_short = time[edges[1:] - 1] - time[edges[:-1]] < LEAST_STRETCH_S
-        moving = [name != WAVE for name in screening.channels]
+        moving = np.array(screening.channels) != WAVE
         columns[np.ix_(moving, np.repeat(is_short, np.diff(edges)))] = np.nan
     return dict(zip(screening.channels, columns, strict=True))
 

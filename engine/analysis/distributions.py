@@ -7,7 +7,7 @@ import numpy as np
 from engine.analysis.channels import Channel
 from engine.samples import Array
 
-MOST_BINS = 60
+MOST_BINS = 40
 
 
 @dataclass(frozen=True)

@@ -25,27 +25,28 @@ class Envelope:
         time, holes = self.channel.time, self.channel.holes
         first = max(int(np.searchsorted(time, start_s)) - 1, 0)
         end = min(int(np.searchsorted(time, end_s, "right")) + 1, len(time))
-        pixel_s = (end_s - start_s) / pixels
-        if end - first <= WHOLE_PER_PIXEL * pixels:
-            x, y, pixel_s = time[first:end], self.channel.values[first:end], 0.0
-        else:
-            x, y = self._reduced(first, end, start_s + pixel_s * np.arange(pixels + 1))
-        known = self.channel.known[0]
+        known, pixel_s = self.channel.known[0], (end_s - start_s) / pixels
         opens, closes = known[holes], known[holes + 1]
-        breaks = opens[(closes - opens > pixel_s) & (closes > start_s) & (opens < end_s)]
+        in_view = (closes > start_s) & (opens < end_s)
+        if end - first <= WHOLE_PER_PIXEL * pixels:
+            x, y, breaks = time[first:end], self.channel.values[first:end], opens[in_view]
+        else:
+            columns, y = self._reduced(first, end, start_s + pixel_s * np.arange(pixels + 1))
+            hole_columns = (opens[in_view & (closes - opens > pixel_s)] - start_s) // pixel_s
+            x, breaks = (start_s + (each + 0.5) * pixel_s for each in (columns, hole_columns))
         places = np.searchsorted(x, breaks, "right")
         return np.insert(x, places, breaks), np.insert(y, places, np.nan)
 
     def _reduced(self, first: int, end: int, edges_s: Array) -> tuple[Array, Array]:
-        """Each pixel's least and greatest. A block is at most half a pixel wide, and counts where it begins."""
-        time = self.channel.time
+        """Each pixel's number twice, and its least and greatest. A block is at most half a pixel wide."""
         level = int(np.clip(np.log((end - first) / len(edges_s) / 2) // np.log(FAN), 0, len(self._levels) - 1))
         size = FAN**level
         blocks = slice(first // size, -(-end // size))
         low, high = (values[blocks] for values in self._levels[level])
-        times = time[::size][blocks]
-        starts = np.unique(np.r_[0, np.searchsorted(times, edges_s)])
-        starts = starts[starts < len(times)]
-        pairs = np.c_[np.fmin.reduceat(low, starts), np.fmax.reduceat(high, starts)]
-        pairs[1::2] = pairs[1::2, ::-1].copy()  # low to low and high to high, so that the joins are short
-        return np.repeat(times[starts], 2), pairs.ravel()
+        bounds = np.searchsorted(self.channel.time[::size][blocks], edges_s)  # a block counts where it begins
+        bounds[0], bounds[-1] = 0, len(low)
+        columns = np.flatnonzero(np.diff(bounds))
+        pairs = np.c_[np.fmin.reduceat(low, bounds[columns]), np.fmax.reduceat(high, bounds[columns])]
+        falls = np.gradient(pairs.sum(axis=1)) < 0 if len(pairs) > 1 else np.zeros(len(pairs), bool)
+        pairs[falls] = pairs[falls, ::-1]  # so that a smooth line is not drawn as a saw
+        return np.repeat(columns, 2), pairs.ravel()

@@ -60,8 +60,10 @@ class GapExtremes:
     tail: Tail | None  # None with too few deep minima
 
     def observed_rates(self) -> tuple[Array, Array]:
-        """The minima from the least up, and how often in an hour one was that low."""
-        return np.sort(self.minima_m), np.arange(1, len(self.minima_m) + 1) / self.hours
+        """The minima from the least up, and how often in an hour one was that low. Past the 50th they are thinned."""
+        count = len(self.minima_m)
+        ranks = np.unique(np.geomspace(1, count, 2 + int(55 * math.log(count))).round()) if count else np.empty(0)
+        return np.sort(self.minima_m)[ranks.astype(int) - 1], ranks / self.hours
 
     def figures(self) -> dict[str, float | str]:
         """One row of a table."""

@@ -25,7 +25,7 @@ def folder_loadings(folder: Path) -> tuple[dict[Path, Loading], list[str]]:
     for path in inputs.paths:
         row = table.loc[path.name]
         said = [name for name, words in LOADINGS.items() if re.search(words, str(row.get("loading")), re.IGNORECASE)]
-        weather = str([*map(float, numbers.loc[path.name])])
+        weather = str(numbers.loc[path.name].to_numpy(float).tolist())
         found[path] = Loading(str(row[TEST]), said[0] if len(said) == 1 else "", weather)
     return found, inputs.notes
 

@@ -24,9 +24,9 @@ SECTIONS = {
         "Time histories": View("motion_views.histories", "channels"),
         "Statistics": View("motion_views.statistics", "which"),
         "Power spectra": View("motion_views.spectra", "channels axes figures"),
-        "Histograms": View("motion_views.histograms", "channels axes"),
-        "Significant amplitudes": View("condition_views.amplitudes", "channels amplitude", "all"),
-        "Full load against ballast": View("condition_views.loadings", "channels amplitude", "all"),
+        "Histograms": View("motion_views.histograms", "channels density"),
+        "Significant amplitudes": View("condition_views.amplitudes", "compared amplitude", "all"),
+        "Full load against ballast": View("condition_views.loadings", "compared amplitude", "all"),
     },
     "Side by side": {
         "Relative motion": View("motion_views.relative_motion"),

@@ -1,7 +1,7 @@
 """Significant amplitudes across all the records, and full load against ballast."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
@@ -36,7 +36,7 @@ def loadings(chosen: Selection) -> Sheet:
     return _bars(chosen, chosen.present(chosen.channels), labels, groups)
 
 
-def _bars(chosen: Selection, names: Sequence[str], labels: list[str], groups: dict[str, Sequence[Shown]]) -> Sheet:
+def _bars(chosen: Selection, names: Sequence[str], labels: list[str], groups: Mapping[str, Sequence[Shown]]) -> Sheet:
     measure, width, plots = chosen.options["amplitude"], 0.76 / len(groups), []
     for name in names:
         bars = []

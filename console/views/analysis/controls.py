@@ -15,7 +15,8 @@ from engine.records.record import MAX_SCALE
 
 CHOICES = {
     "which": ("Ticked records", "All records"),
-    "axes": ("Linear", "Logarithmic"),
+    "axes": ("Logarithmic", "Linear"),
+    "density": ("Linear", "Logarithmic"),
     "figures": ("Plots alone", "With figures"),
     "amplitude": ("2σ", "Top third"),
 }
@@ -50,9 +51,10 @@ class Controls(QWidget):
         super().__init__()
         self._changed = changed
         self.record, self.channels = chooser((), changed, "The record"), chooser((), changed, "The channels")
+        self.compared = chooser((), changed, "The channels")  # of the views across all records
         self.horizon = chooser([""] * len(HORIZONS_S), changed, "How far ahead the forecasts were made")
         self.horizon.setCurrentIndex(2)
-        for box in (self.record, self.channels):
+        for box in (self.record, self.channels, self.compared):
             box.setMaximumWidth(200)
             box.setMaxVisibleItems(30)
         self._models = menu_button("Models ▾", f"Up to {MOST_OVERLAID}", dict.fromkeys(MODEL_NAMES, changed))
@@ -70,6 +72,7 @@ class Controls(QWidget):
         self._parts: dict[str, list[QWidget]] = {
             "record": [self.record],
             "channels": [self.channels],
+            "compared": [self.compared],
             "horizon": [self.horizon],
             **{name: [switch] for name, switch in self._switches.items()},
             "models": [self._models, self.run],
@@ -98,6 +101,11 @@ class Controls(QWidget):
             action.setEnabled(action.isChecked() or len(self.models) < MOST_OVERLAID)
 
 
+class _Ratio(QDoubleSpinBox):
+    def textFromValue(self, value: float) -> str:
+        return self.locale().toString(value, "g", 6)
+
+
 class ScaleSwitch(QWidget):
     """Full scale, or a model's. It offers the scale of the model tests in view."""
 
@@ -106,8 +114,10 @@ class ScaleSwitch(QWidget):
         self._changed, self._is_model, self._offered = changed, False, 1.0
         tip = "Axes, tables and exports follow. At model scale, motions are in centimetres"
         self.switch = Segments("", {False: "Full scale", True: "Model"}, self.choose, tip)
-        self.ratio = QDoubleSpinBox(prefix="1:", minimum=1.1, maximum=MAX_SCALE, decimals=2, keyboardTracking=False)
+        self.ratio = _Ratio(prefix="1:", minimum=1.01, maximum=MAX_SCALE, decimals=3)
+        self.ratio.setKeyboardTracking(False)
         self.ratio.setButtonSymbols(QDoubleSpinBox.ButtonSymbols.NoButtons)
+        self.ratio.setFixedWidth(64)
         self.ratio.setAccessibleName("The model's scale")
         self.ratio.setValue(USUAL_SCALE)
         self.ratio.valueChanged.connect(lambda _: changed())

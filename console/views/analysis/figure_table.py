@@ -9,6 +9,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QHeaderView
 
 from console import wording
+from console.theme import font
 from console.views.analysis.frames import brief
 from console.views.figures import Table
 from console.views.rows import plain_tip
@@ -26,6 +27,8 @@ class FigureTable(Table):
         self.shown: pd.DataFrame | None = None
         self._widths: list[int] = []
         self.setAccessibleName("Figures")
+        self.setFont(font(12))
+        self.horizontalHeader().setFont(font(12))
         self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
 
     def show_figures(self, table: pd.DataFrame | None, tips: dict[str, str]) -> None:
@@ -43,7 +46,7 @@ class FigureTable(Table):
         self.fill(header, texts, names)
         metrics = self.fontMetrics()
         self._widths = [
-            min(NAME_PIXELS, 20 + max(map(metrics.horizontalAdvance, {heading, *(row[place] for row in texts)})))
+            min(NAME_PIXELS, 19 + max(map(metrics.horizontalAdvance, {heading, *(row[place] for row in texts)})))
             for place, heading in enumerate(header)
         ]
         for place, heading in enumerate(header):
@@ -70,7 +73,7 @@ class FigureTable(Table):
 def _text(heading: str, value: object, spread: float) -> str:
     """`spread` is the row's standard deviation: a channel that small needs exponents."""
     if not isinstance(value, float):
-        return f"{value:,}" if isinstance(value, int) else str(value)
+        return f"{value:,}" if isinstance(value, int) else str(value).replace(" (simulated)", " · sim.")
     if abs(value) >= 1e7 or (0 < spread < 0.005 and 0 < abs(value) < 0.005):
         return brief(value)
     digits = 1 if heading.endswith("%") else 2 if heading.endswith(", s") else 3

@@ -55,6 +55,7 @@ def lay_out(sheet: Sheet, area: QRectF, zoom: Span | None, pixel_ratio: float = 
         row, column = divmod(number, columns)
         corner = area.left() + names + column * width + left, area.top() + row * height + TITLE
         box = QRectF(*corner, max(width - left - RIGHT, 10), max(height - TITLE - (3 if shared else bottom), 10))
+        box = QRectF(box.toRect())
         x = _span(plot.x, zoom or plot.x.span) or _fitted(plot.x, [plot.x.place(each.x) for each in plot.series])
         points = [_points(plot, each, x, round(box.width() * pixel_ratio)) for each in plot.series]
         y = _span(plot.y, plot.y.span) or _fitted(plot.y, _heights(plot, points, x))

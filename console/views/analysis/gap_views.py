@@ -8,7 +8,7 @@ import pandas as pd
 
 from console.views.analysis.motion_views import NO_PAIR, in_time
 from console.views.analysis.selection import Selection
-from console.views.analysis.sheet import TIME, Axis, Plot, Series, Sheet
+from console.views.analysis.sheet import TIME, Axis, Colour, Plot, Series, Sheet, Style
 from engine.analysis.extremes import ASSUMPTIONS, STORM_S
 from engine.samples import GAP
 
@@ -80,13 +80,18 @@ def gap_extremes(chosen: Selection) -> Sheet:
         )
     if not rows:
         return Sheet(note=NO_PAIR)
+    heights = np.array([0.5 * 3600 / STORM_S, max([1.0, *(each.y.max() for each in series if len(each.y))])])
+    limits = [Series(name, "muted", np.full(2, limit), heights, "dashed") for name, limit in _limits(chosen)]
     rates = Axis("Minima this low or lower", "per full-scale hour", log=True)
-    plot = Plot(Axis("Gap", unit, length), rates, series, [("once in 3 h", 3600 / STORM_S)])
+    plot = Plot(Axis("Gap", unit, length), rates, limits + series, [("once in 3 h", 3600 / STORM_S)])
     tips = EXTREME_TIPS | {f"3 h least, {unit}": "The most probable least gap in three hours at full scale"}
     tips |= dict.fromkeys((f"From, {unit}", f"To, {unit}"), "The interval of that estimate, nominally 95%")
-    keys = [*chosen.keys("dots"), ("Fitted tail", series[0].colour if len(rows) == 1 else "muted", "line")]
-    note = f"{', '.join(name for name, _ in _limits(chosen)).capitalize()}. {ASSUMPTIONS}"
-    return Sheet([plot], keys=keys, table=pd.DataFrame(rows), tips=tips, note=note)
+    keys: list[tuple[str, Colour, Style]] = [
+        *chosen.keys("dots"),
+        ("Fitted tail", series[0].colour if len(rows) == 1 else "muted", "line"),
+    ]
+    keys += [(limit.name.capitalize(), limit.colour, limit.style) for limit in limits]
+    return Sheet([plot], keys=keys, table=pd.DataFrame(rows), tips=tips, note=ASSUMPTIONS)
 
 
 def _limits(chosen: Selection) -> list[tuple[str, float]]:

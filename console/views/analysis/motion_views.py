@@ -1,12 +1,11 @@
 """The views of each channel: in time, in frequency and in distribution."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 
 from console.views.analysis.selection import Selection, title_of
-from console.views.analysis.sheet import FREQUENCY, TIME, Axis, Plot, Series, Sheet
+from console.views.analysis.sheet import FREQUENCY, TIME, Axis, Plot, Series, Sheet, Style
 from console.views.analysis.tables import SPECTRA_TIPS, STATISTICS_TIPS, spectra_rows, statistics_rows
 from engine.analysis.spectra import WAVE_BAND_HZ
 from engine.analysis.studied import scatter
@@ -51,7 +50,7 @@ def relative_motion(chosen: Selection) -> Sheet:
 def relative_position(chosen: Selection) -> Sheet:
     if not chosen.present(IN_PLANE):
         return Sheet(note=NO_PAIR)
-    plots = []
+    plots: list[Plot] = []
     for x, y in ((IN_PLANE[0], IN_PLANE[1]), (IN_PLANE[2], IN_PLANE[1])):
         dots, outlines = [], []
         for each in chosen.having(x):
@@ -89,20 +88,21 @@ def spectra(chosen: Selection) -> Sheet:
 
 
 def histograms(chosen: Selection) -> Sheet:
-    names, plots = chosen.present(chosen.channels), []
-    log = chosen.options["axes"] == "Logarithmic"
-    for name in names:
+    log, plots = chosen.options["density"] == "Logarithmic", []
+    is_filled = len(chosen.records) == 1 and not log
+    for name in chosen.present(chosen.channels):
         (unit, factor), bars, curves = chosen.unit(name), [], []
         for each in chosen.alike(name):
             if (found := each.studied.histograms[name]) is None:
                 continue
             edges, along = found.edges, np.linspace(found.edges[0], found.edges[-1], 120)
-            counted = Series(each.title, each.colour, (edges[1:] + edges[:-1]) / 2, found.density, "dots")
-            is_filled = len(chosen.records) == 1 and not log
-            bars.append(replace(counted, style="area", width=edges[1] - edges[0]) if is_filled else counted)
-            curves.append(Series(f"{each.title}, Gaussian", each.colour, along, found.gaussian(along)))
+            middles, width = (edges[1:] + edges[:-1]) / 2, edges[1] - edges[0]
+            style: Style = "area" if is_filled else "steps"
+            bars.append(Series(each.title, each.colour, middles, found.density, style, width=width))
+            gaussian = along, found.gaussian(along)
+            curves.append(Series(f"{each.title}, Gaussian", each.colour, *gaussian, "line" if is_filled else "dashed"))
         density = Axis(title_of(name), f"density per {unit or 'unit'}", 1 / factor, log, from_zero=True)
-        plots.append(Plot(Axis("", unit, factor), density, bars + curves))
-    keys = chosen.keys("area" if len(chosen.records) == 1 and not log else "dots")
-    keys.append(("Gaussian of the same mean and variance", keys[0][1] if len(keys) == 1 else "muted", "line"))
+        plots.append(Plot(chosen.axis(name), density, bars + curves))
+    keys, name = chosen.keys("area" if is_filled else "line"), "Gaussian of the same mean and variance"
+    keys.append((name, keys[0][1], "line") if is_filled else (name, "muted", "dashed"))
     return Sheet(plots, columns_for(plots), keys=keys)

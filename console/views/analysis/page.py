@@ -13,11 +13,11 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QMenu, QWidget
 
 from console import wording
-from console.menus import ask_file
 from console.views.analysis import exports
 from console.views.analysis.canvas import HINT, Canvas
 from console.views.analysis.figure_table import FigureTable
 from console.views.analysis.sheet import Sheet
+from console.views.dialogs import ask_file
 from console.views.figures import JobBar
 from console.views.widgets import Elided, button, column, label, row
 from engine.errors import InputError

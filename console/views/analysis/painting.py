@@ -17,6 +17,7 @@ from engine.samples import Array
 
 LEFT_SIDE, MIDDLE, RIGHT_SIDE = Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignHCenter, Qt.AlignmentFlag.AlignRight
 KEY_ROW, KEY_WIDTH = 18, 260
+DENSE = 8  # pixels up and down for each one along
 FAR = 1e5  # pixels; Qt draws slowly and wrongly much beyond this
 
 
@@ -67,7 +68,7 @@ class SheetPainter:
     def _axes(self, frame: Frame) -> None:
         painter, box, plot = self.painter, frame.box, frame.plot
         grid = mixed(self.colours.line, self.colours.panel, 0.45)
-        for place, text in ticks(plot.y, frame.y, min(box.height() / 22, 3 + box.height() / 80)):
+        for place, text in ticks(plot.y, frame.y, min(box.height() / 16, 4 + box.height() / 60)):
             y = round(float(frame.up(place)))
             painter.fillRect(QRectF(box.left(), y, box.width(), 1), grid)
             self.write(QRectF(box.left() - LEFT - 10, y - 8, LEFT + 5, 16), text, side=RIGHT_SIDE)
@@ -105,8 +106,11 @@ class SheetPainter:
 
     def _series(self, frame: Frame, series: Series, x: Array, y: Array) -> None:
         known = np.isfinite(x) & np.isfinite(y)
-        if series.style in ("bars", "area"):
-            width = float(frame.across(frame.plot.x.place(series.width)) - frame.across(0.0))
+        width = float(frame.across(frame.plot.x.place(series.width)) - frame.across(0.0))
+        if series.style == "steps":
+            edges = np.c_[x - width / 2, x + width / 2].ravel()
+            self._line(edges, np.repeat(y, 2), self._pen(series.colour, "line", 1), smooth=False)
+        elif series.style in ("bars", "area"):
             width = min(width, 44) if series.style == "bars" else width
             for middle, top in zip(x[known].tolist(), y[known].tolist(), strict=True):
                 bar = QRectF(middle - width / 2, top, width, frame.box.bottom() - top)
@@ -115,10 +119,10 @@ class SheetPainter:
             self._marks(x[known], y[known], series.colour, 1.2 if len(x) > 500 else 2)
         elif known.any():
             # Wide or antialiased pens are slow on a line that fills its pixels.
-            is_dense = np.count_nonzero((x >= frame.box.left()) & (x <= frame.box.right())) > frame.box.width()
-            pen = self._pen(series.colour, series.style, 0 if is_dense else 1 if len(x) > 200 else 1.5)
+            is_dense = np.nansum(np.abs(np.diff(y))) > DENSE * frame.box.width()
+            pen = self._pen(series.colour, series.style, 0 if is_dense else 1 if len(x) > 130 else 1.5)
             self.painter.setOpacity(0.8 if is_dense and len(frame.plot.series) > 1 else 1)
-            self._line(x, y, pen, smooth=not is_dense or not series.envelope)
+            self._line(x, y, pen, smooth=not is_dense)
             self.painter.setOpacity(1)
             if series.style == "marked":
                 self._marks(x[known], y[known], series.colour, 3)

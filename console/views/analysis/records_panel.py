@@ -50,8 +50,8 @@ class RecordsPanel(QWidget):
 
     def add(self, path: Path, scale: float = 1.0, choices: ImportChoices | None = None) -> None:
         self.shelf.add(path, self._window.site, scale, choices)
-        self.list.show_entries(self.shelf.entries)
         self.refresh()
+        self._changed()
 
     def tick(self, entry: Entry, on: bool) -> None:
         if not self.shelf.tick(entry, on):
@@ -68,7 +68,14 @@ class RecordsPanel(QWidget):
         self._changed()
 
     def settle(self, entry: Entry | None) -> None:
-        pass
+        if entry is not None and entry.path is not None:
+            from console.views.importing.dialog import ImportDialog
+
+            ImportDialog(self._window, entry.path, self._window.site, partial(self._read_again, entry.path)).show()
+
+    def _read_again(self, path: Path, choices: ImportChoices) -> None:
+        self.shelf.retry_beside(path)
+        self.add(path, choices=choices)
 
     def refresh(self) -> None:
         shelf, watch = self.shelf, self._window.watch
@@ -83,7 +90,9 @@ class RecordsPanel(QWidget):
         changed |= shelf.take_folders()
         while shelf.opened:
             entry, changed = shelf.opened.popleft(), True
-            shelf.notices.extend([entry.fault] * bool(entry.fault))
+            if entry.fault or (entry.studied and entry.needs_choices and entry.wants_tick):
+                told = entry.fault or f"{entry.name} has no gap until its import choices are settled"
+                shelf.notices.append(told + " (double-click it in the list)" * entry.needs_choices)
             if entry.studied is not None and entry.wants_tick and entry in shelf.entries:
                 shelf.tick(entry, True)
         if self.jobs.job is None and (shelf.waiting or shelf.folders):

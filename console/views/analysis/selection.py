@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
 from console import wording
-from console.views.analysis.sheet import Axis, Colour, Style
+from console.views.analysis.sheet import Axis, Colour, Sheet, Style
 from console.views.analysis.shelf import Entry
 from engine.samples import CARRIER, DOFS, FLNG, GAP, PAIR, RELATIVE, WAVE
 
@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from engine.analysis.studied import Studied
 
 OURS = (*PAIR, *DOFS, *RELATIVE, GAP, WAVE)
+BOTH = "Both vessels"
 PAGE = 12  # plots on one sheet
 
 
@@ -65,6 +66,11 @@ class Selection:
     def keys(self, style: Style = "line") -> list[tuple[str, Colour, Style]]:
         return [(record.title, record.colour, style) for record in self.records]
 
+    def undrawn(self, sheet: Sheet) -> str:
+        drawn = {series.name for plot in sheet.plots for series in plot.series}
+        names = [each.name for each in self.records if each.title not in drawn]
+        return f"Nothing to draw here for {', '.join(names)}." if names else ""
+
     def left_out(self) -> str:
         """Said under every plot, since a sample that is left out might have been the extreme."""
         counts = {
@@ -82,7 +88,8 @@ class Selection:
         simulated = sum(record.simulated for record in records)
         label = "SIMULATED" if simulated == len(records) else f"{simulated} of {len(records)} SIMULATED"
         parts = [label] * bool(simulated) + [", ".join(each.name for each in self.records)] * named
-        return "  ·  ".join([*parts, sites, f"recorded at {files}, shown at {wording.scale(self.units.scale)}"])
+        shown = wording.scale(self.units.scale)
+        return "  ·  ".join([*parts, sites, shown if shown == files else f"recorded at {files}, shown at {shown}"])
 
 
 def title_of(channel: str) -> str:
@@ -95,7 +102,7 @@ def channel_groups(records: Sequence[Shown]) -> dict[str, list[str]]:
     rest = [name for name in names if name == WAVE or name not in OURS]
     groups: dict[str, Sequence[str]] = {}
     if set(names) & set(FLNG) and set(names) & set(CARRIER):
-        groups["Both vessels"] = PAIR
+        groups[BOTH] = PAIR
     groups |= {"FLNG": FLNG, "Carrier": CARRIER, "One body": DOFS, "Relative motions": RELATIVE}
     for start in range(0, len(rest) * (len(rest) > 1), PAGE):
         groups["Other channels" + f", {start // PAGE + 1}" * (len(rest) > PAGE)] = rest[start : start + PAGE]

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 Span = tuple[float, float]
 Colour = int | str  # a place among the overlay colours, or the name of one of the palette's
-Style = Literal["line", "dashed", "marked", "dots", "bars", "area"]
+Style = Literal["line", "dashed", "marked", "dots", "bars", "area", "steps"]
 TIME, FREQUENCY = "time", "frequency"
 
 
@@ -53,7 +53,7 @@ class Series:
     y: Array
     style: Style = "line"
     envelope: Envelope | None = None  # of a long series in time
-    width: float = 0.7  # of a bar, along x
+    width: float = 0.7  # of a bar or a step, along x
 
     @classmethod
     def in_time(cls, name: str, colour: Colour, envelope: Envelope) -> Series:

@@ -110,6 +110,12 @@ class Shelf:
         else:
             self.notices.append(f"The Analysis tab holds at most {MOST_RECORDS} records; the rest are left out")
 
+    def retry_beside(self, path: Path) -> None:
+        """Choices may have been saved for its whole folder."""
+        for old in self.entries[:]:
+            if old.needs_choices and old.path is not None and old.path.parent == path.parent:
+                self._put(Entry(old.name, old.path, old.read, wants_tick=False))
+
     def forget_waiting(self) -> None:
         waiting = self.waiting
         self.entries, self.folders = [entry for entry in self.entries if entry not in waiting], []

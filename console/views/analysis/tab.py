@@ -8,15 +8,16 @@ from typing import TYPE_CHECKING
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QWidget
 
-from console.menus import MODEL_FILES, ask_file
+from console.file_commands import MODEL_FILES
 from console.theme import Palette, palette
 from console.views.analysis.catalogue import VIEWS, View
 from console.views.analysis.controls import Controls, ScaleSwitch, menu_button, offer
 from console.views.analysis.lists import ViewList
 from console.views.analysis.page import Page
 from console.views.analysis.records_panel import RecordsPanel
-from console.views.analysis.selection import Selection, Shown, channel_groups
+from console.views.analysis.selection import BOTH, Selection, Shown, channel_groups
 from console.views.analysis.sheet import Sheet
+from console.views.dialogs import ask_file
 from console.views.figures import JobBar
 from console.views.rows import plain_tip
 from console.views.widgets import Elided, Panel, button, column, label, row, rule
@@ -85,16 +86,18 @@ class AnalysisTab(QWidget):
 
         self.scale.follow([each.studied.record.scale for each in records])
         groups, units = channel_groups(records), Units(self.scale.scale)
-        offer(controls.channels, list(groups))
+        box = controls.compared if view.about == "all" else controls.channels
+        offer(box, [group for group in groups if view.about != "all" or group != BOTH])
         controls.show_only(view.controls.split(), units.time.factor)
         options = controls.options | {"horizon": str(controls.horizon.currentIndex())}
-        chosen = Selection(records, groups.get(controls.channels.currentText(), ()), units, options, controls.models)
+        chosen = Selection(records, groups.get(box.currentText(), ()), units, options, controls.models)
         try:
             sheet = view.sheet(chosen)
         except InputError as error:
             sheet = Sheet(note=str(error))
-        if sheet.plots and (doubt := chosen.left_out()):
-            sheet = replace(sheet, note=f"{sheet.note} {doubt}".strip())
+        if sheet.plots:
+            undrawn = chosen.undrawn(sheet) if view.about == "ticked" else ""
+            sheet = replace(sheet, note=" ".join(filter(None, (sheet.note, undrawn, chosen.left_out()))))
         self.caption.setText(chosen.caption(named=len(records) == 1))
         self.caption.setToolTip(plain_tip(chosen.caption(named=True)))
         self.page.show_sheet(sheet, units, title, chosen.caption(named=True))
