@@ -206,9 +206,7 @@ def fast(folder):
     answers_s = np.r_[alarms_s, np.inf][np.searchsorted(alarms_s, causes_s - 0.2)]
     for title, half in (("watching", crossings_s < FAST_S / 2), ("training too", crossings_s >= FAST_S / 2)):
         median, most, worst = np.percentile(1000 * (answers_s - causes_s)[half], [50, 99, 100])
-        print(
-            f"telegram to gap_breach, {title}: {half.sum()} breaches; {median:.1f} ms, 99% {most:.1f}, worst {worst:.1f}"
-        )
+        print(f"telegram to alarm, {title}: {half.sum()} breaches; {median:.1f} ms, 99% {most:.1f}, worst {worst:.1f}")
     print("raised:", raised(visit))
 
 

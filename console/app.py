@@ -6,15 +6,19 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
 import resources
+from console import preferences
 from console.logs import start_logging
 from console.theme import font
 from console.window import MainWindow
 from engine.errors import InputError
 from engine.site import Site
+
+SAVE_MS = 30_000
 
 
 def has_display() -> bool:
@@ -36,7 +40,7 @@ def run_console(site: Site, site_path: Path | None, start: Callable[[MainWindow]
     if not has_display():
         raise InputError("there is no display for the window; `forecast` and `live --headless` need none")
     app = application()
-    window = MainWindow(site, site_path)
+    window = MainWindow(site, site_path, preferences.saved_choices())
     window.failed_unexpectedly.connect(window.show_unexpected)
     start_logging(window.failed_unexpectedly.emit)
     faults: list[str] = []
@@ -54,8 +58,11 @@ def run_console(site: Site, site_path: Path | None, start: Callable[[MainWindow]
     window.failed_to_open.connect(give_up)
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: app.exit())
-    window.setGeometry(app.primaryScreen().availableGeometry())
-    window.showMaximized()
+    preferences.show_as_saved(window)
+    saver = QTimer(window, interval=SAVE_MS)  # a workstation is switched off more often than Gapwatch is closed
+    for occasion in (saver.timeout, window.closing):
+        occasion.connect(lambda: window.isVisible() and preferences.save(window))
+    saver.start()
     app.processEvents()
     try:
         start(window)

@@ -73,8 +73,8 @@ class LiveCommands:
         try:
             session.change_site(text, path)
         except InputError as error:
-            return f"Saved, but {error}"
-        return "Saved, and in force"
+            return f"But {error}."
+        return "It is in force."
 
     def commission(self) -> None:
         """Make this workstation open on the live site, or no longer."""

@@ -4,28 +4,29 @@ import math
 from collections.abc import Callable, Sequence
 from functools import partial
 from importlib.metadata import version
-from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from PySide6.QtGui import QKeySequence
-from PySide6.QtWidgets import QFileDialog, QInputDialog, QMessageBox, QWidget
 
+from console import file_commands as files
 from console import wording
+from console.file_commands import MODEL_FILES as MODEL_FILES
 from console.theme import PALETTES
+from console.views.dialogs import ask_file as ask_file
+from console.views.dialogs import ask_record as ask_record
+from console.views.dialogs import tell
+from console.views.floating import PANELS
 from console.watch import HORIZONS_S, SPANS_S
 from engine.alarms.deeds import Action
 from engine.catalogue import Phase
 from engine.feeds.drills import DRILLS
 from engine.forecast.models import HYBRID, MODEL_NAMES
-from engine.live.workstation import Archive
-from engine.records.record import MAX_SCALE
-from engine.storage.recording import SUFFIX
 
 if TYPE_CHECKING:
     from console.window import MainWindow
 
-MODEL_FILES = "Models (*.safetensors)"
-TABS = ("Watch", "Alarms", "Outlook", "Models", "Sensors and site")
+TABS = ("Watch", "Alarms", "Outlook", "Analysis", "Models", "Sensors and site")
+MOVABLE = (*PANELS, *TABS[1:])
 
 T = TypeVar("T")
 Entry = tuple[str, str, Callable[[], object]] | None  # text, keys between spaces, what it does; or a separator
@@ -42,11 +43,14 @@ def add_menus(window: "MainWindow") -> None:
     horizons = {f"Horizon {wording.duration(horizon)}": horizon for horizon in HORIZONS_S}
     menus: dict[str, list[Entry]] = {
         "&File": [
-            ("&Open record…", "Ctrl+O", partial(_open_record, window, False)),
-            ("Open &model test…", "Ctrl+Shift+O", partial(_open_record, window, True)),
-            ("Open a &recording…", "", partial(_open_recording, window)),
+            ("&Open record…", "Ctrl+O", partial(files.open_record, window)),
+            ("Open &model test…", "Ctrl+Shift+O", partial(files.open_record, window, is_model_test=True)),
+            ("&Import with choices…", "Ctrl+I", partial(files.import_record, window)),
+            ("Open a re&cording…", "", partial(files.open_recording, window)),
+            ("Use another &site…", "", partial(files.use_site, window)),
+            ("&Report…", "Ctrl+R", partial(files.report, window)),
             None,
-            ("Start a &live watch…", "Ctrl+L", partial(_start_live, window)),
+            ("Start a &live watch…", "Ctrl+L", partial(files.start_live, window)),
             ("S&top the live watch…", "", partial(live.ask_to_stop, then_close=False)),
             ("Always open on this live site", "", live.commission),
             ("Always open on the simulation", "", live.end_commission),
@@ -82,7 +86,7 @@ def add_menus(window: "MainWindow") -> None:
         ],
         "&Compare": [
             *((name, "", partial(window.compare, name)) for name in MODEL_NAMES if name != HYBRID),
-            ("A &saved model…", "", partial(_compare_with_file, window)),
+            ("A &saved model…", "", partial(files.compare_with_file, window)),
             None,
             ("&None", "", partial(window.compare, "")),
         ],
@@ -96,7 +100,12 @@ def add_menus(window: "MainWindow") -> None:
             ("Next &palette", "P", lambda: choose(palette=_next(list(PALETTES), choices.palette))),
             ("&Full screen", "F11", lambda: window.showNormal() if window.isFullScreen() else window.showFullScreen()),
         ],
-        "&Help": [("&About Gapwatch", "", partial(_about, window))],
+        "&Window": [(f"{name} in its own window", "", partial(window.move_out, name)) for name in MOVABLE],
+        "&Help": [
+            ("&Manual", "F1", partial(_manual, window)),
+            ("&Diagnostics…", "", partial(files.diagnostics, window)),
+            ("&About Gapwatch", "", partial(_about, window)),
+        ],
     }
     made = {}
     for title, entries in menus.items():
@@ -108,6 +117,7 @@ def add_menus(window: "MainWindow") -> None:
             text, keys, command = entry
             action = menu.addAction(text)
             action.setShortcuts([QKeySequence(key) for key in keys.split()])
+            window.shortcuts += [action] * bool(keys)
             action.triggered.connect(lambda _=False, command=command: command())
             action.setAutoRepeat(text.startswith(("Back", "Forward")))  # a held key must not acknowledge the next alarm
 
@@ -123,52 +133,15 @@ def _next(options: Sequence[T], current: T) -> T:
     return options[(options.index(current) + 1) % len(options)]
 
 
-def ask_file(window: QWidget, title: str, kinds: str, save_suffix: str = "", folder: Path | None = None) -> Path | None:
-    """Qt's own dialog: the system's would ignore the night palette."""
-    dialog = QFileDialog(window, title, str(folder or ""), f"{kinds};;All files (*)")
-    dialog.setOption(QFileDialog.Option.DontUseNativeDialog)
-    dialog.setDefaultSuffix(save_suffix)
-    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave if save_suffix else QFileDialog.AcceptMode.AcceptOpen)
-    dialog.setFileMode(QFileDialog.FileMode.AnyFile if save_suffix else QFileDialog.FileMode.ExistingFile)
-    path = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
-    dialog.deleteLater()
-    return path
+def _manual(window: "MainWindow") -> None:
+    from console.views.manual import Manual
 
-
-def ask_record(window: "MainWindow") -> Path | None:
-    return ask_file(window, "Open record", "Tables, logs and recordings (*)")
-
-
-def _open_record(window: "MainWindow", is_model_test: bool) -> None:
-    path = ask_record(window)
-    scale, accepted = 1.0, path is not None
-    if accepted and is_model_test:
-        scale, accepted = QInputDialog.getDouble(window, "Model test", "The model's scale is 1 to", 64, 1, MAX_SCALE, 2)
-    if path is not None and accepted:
-        window.open_record(path, scale)
-
-
-def _open_recording(window: "MainWindow") -> None:
-    session = window.live.session
-    folder = (session.archive if session else Archive(window.site.name)).folder
-    if path := ask_file(window, "Open recording", f"Recordings (*{SUFFIX})", folder=folder):
-        window.open_record(path)
-
-
-def _start_live(window: "MainWindow") -> None:
-    if path := ask_file(window, "The site to watch", "Sites (*.toml)", folder=window.site_path):
-        window.start_live(path)
-
-
-def _compare_with_file(window: "MainWindow") -> None:
-    if path := ask_file(window, "Open model", MODEL_FILES):
-        window.compare(str(path))
+    Manual(window)
 
 
 def _about(window: "MainWindow") -> None:
-    QMessageBox.about(
-        window,
-        "About Gapwatch",
-        f"Gapwatch {version('gapwatch')}\n\nIt advises. It is no certified safety system, and commands nothing. "
-        "Its gap forecasts have been tested on simulated seas only.",
+    text = (
+        "It advises. It is no certified safety system, and commands nothing. "
+        "Its gap forecasts have been tested on simulated seas only."
     )
+    tell(window, f"Gapwatch {version('gapwatch')}", text)

@@ -15,7 +15,7 @@ from engine.site.operation import Operation, Setting
 from engine.snapshot import Snapshot
 
 HORIZONS_S = (8.0, 16.0, 32.0, 80.0)
-SPANS_S = (120.0, 300.0, 900.0, 3600.0)
+SPANS_S = (120.0, 300.0, 900.0, 3600.0, 43200.0)
 
 
 @dataclass

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, ClassVar
 
 from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QWidget
 
 from console import wording
@@ -19,13 +19,12 @@ from console.menus import TABS, add_menus
 from console.replay_watch import ReplayWatch
 from console.theme import apply_palette
 from console.views.banner import AlarmBanner
-from console.views.dialogs import question
-from console.views.figures import Chart, JobBar
+from console.views.dialogs import tell
+from console.views.floating import Floating
 from console.views.pages import Pages
 from console.views.status import StatusBar
 from console.views.tabs import tab_makers
 from console.views.transport import Transport
-from console.views.trend import Trend
 from console.views.widgets import Panel, Segments, button, column, label, row
 from console.watch import Choices, Scene, Watch
 from engine.alarms.deeds import Action
@@ -34,6 +33,7 @@ from engine.errors import InputError
 from engine.feeds.offloading import OPENS_AT_S, simulated_offloading
 from engine.job import Job
 from engine.live.session import Session
+from engine.records.choices import ImportChoices, Unsettled
 from engine.records.record import Record
 from engine.runner import RecordingRunner, Runner
 from engine.site import Site, load_site
@@ -46,6 +46,7 @@ FRAME_MS = 100
 class MainWindow(QMainWindow):
     failed_to_open = Signal(str)
     failed_unexpectedly = Signal(str)
+    closing = Signal()
     live_changed = Signal(bool)
     all_open: ClassVar[list["MainWindow"]] = []
 
@@ -55,11 +56,14 @@ class MainWindow(QMainWindow):
         self.watch: Watch | None = None
         self.scene: Scene | None = None
         self.live = LiveCommands(self)
+        self.floating: dict[str, Floating] = {}
+        self.shortcuts: list[QAction] = []
         self._opening: tuple[Runner, float] | None = None  # replaces the watch only once its record has been read
+        self._importing = Path()  # the file last asked for
         self._stopped: list[Job[Any]] = []
         self._reported = ""  # the last fault put in the notice
         self._refreshed_at = time.monotonic()
-        if choices is None:
+        if not self.all_open:
             apply_palette(self.choices.palette)
 
         self.banner, self.transport, self.status = AlarmBanner(self.act), Transport(self), StatusBar()
@@ -94,12 +98,20 @@ class MainWindow(QMainWindow):
 
     # Opening
 
-    def open_record(self, path: Path, scale: float = 1.0, at_s: float = 0.0) -> None:
-        site = self.site
+    def open_record(
+        self, path: Path, scale: float = 1.0, choices: ImportChoices | None = None, at_s: float = 0.0
+    ) -> None:
         if is_recording(path):
-            self._open(RecordingRunner(path, site), at_s)
+            self._open(RecordingRunner(path, self.site), at_s)
         else:
-            self._open(Runner(partial(open_record, path, site, scale), site), at_s)
+            self._open(Runner(partial(open_record, path, self.site, scale, choices), self.site), at_s)
+            self._importing = path
+
+    def import_record(self, path: Path) -> None:
+        """Ask how the file is to be taken, and then open it."""
+        from console.views.importing.dialog import ImportDialog
+
+        ImportDialog(self, path, self.site, lambda choices: self.open_record(path, choices=choices)).show()
 
     def open_simulated(self, make: Callable[[Site], Record] = simulated_offloading, at_s: float = OPENS_AT_S) -> None:
         self._open(Runner(partial(make, self.site), self.site), at_s)
@@ -123,7 +135,10 @@ class MainWindow(QMainWindow):
         elif runner.error:
             self._opening = None
             self.show_notice(runner.error)
-            self.failed_to_open.emit(runner.error)
+            if isinstance(runner.failure, Unsettled):
+                self.import_record(self._importing)
+            else:
+                self.failed_to_open.emit(runner.error)
 
     def start_live(self, site_path: Path | None) -> None:
         try:
@@ -145,7 +160,7 @@ class MainWindow(QMainWindow):
     def use_site(self, path: Path | None) -> str:
         """For whatever is opened next. Returns a line to show."""
         self.site, self.site_path = load_site(path), path
-        return "Saved. It applies to the next record that is opened"
+        return f"{self.site.name} applies to the next record or drill that is opened"
 
     def _set_watch(self, watch: Watch | None) -> None:
         if isinstance(self.watch, LiveWatch):
@@ -184,10 +199,14 @@ class MainWindow(QMainWindow):
             apply_palette(self.choices.palette)
             for window in self.all_open:
                 window.choices.palette = self.choices.palette
-                plots: list[Trend | Chart] = [*window.findChildren(Trend), *window.findChildren(Chart)]
-                for plot in plots:
-                    plot.restyle()
         self.refresh()
+
+    def move_out(self, name: str) -> Floating:
+        """Move a tab or a panel into a window of its own."""
+        floating = self.floating.get(name) or Floating(self, name)
+        floating.show()
+        floating.activateWindow()
+        return floating
 
     def in_replay(self, command: Callable[[ReplayWatch], object]) -> None:
         if self.replay is not None:
@@ -219,10 +238,7 @@ class MainWindow(QMainWindow):
         self._notice_bar.setVisible(bool(text))
 
     def show_unexpected(self, error: str) -> None:
-        text = f"{error[:500]}\n\nThe watch goes on. The details are in {log_path()}"
-        dialog = question(self, "An unexpected error", text, "Close", lambda: None)
-        dialog.no.hide()
-        dialog.show()
+        tell(self, "An unexpected error", f"{error[:500]}\n\nThe watch goes on. The details are in {log_path()}")
 
     # The screen
 
@@ -249,8 +265,12 @@ class MainWindow(QMainWindow):
         self.setWindowTitle(f"{watch.name}{' (simulated)' * watch.simulated} – Gapwatch" if watch else "Gapwatch")
         self.tabs.show_choice(self.choices.tab)
         self.pages.turn_to(self.choices.tab).refresh()
+        for tab in {floating.tab for floating in self.floating.values()} - {self.choices.tab}:
+            self.pages[tab].refresh()
         self.transport.refresh()
         self.status.refresh(watch, scene, self.horn.unavailable)
+        for floating in self.floating.values():
+            floating.refresh()
 
         fault = (watch.error if watch else "") or (wording.model_fault(scene.snapshot.status) if scene else "")
         if fault and fault != self._reported:
@@ -277,11 +297,16 @@ class MainWindow(QMainWindow):
             event.ignore()
             self.live.ask_to_stop(then_close=True)
             return
+        from console.views.figures import JobBar
+
+        self.closing.emit()
         self._timer.stop()
         self.horn.close()
         self._set_watch(None)
         self._stop(self._opening[0] if self._opening else None, *(bar.job for bar in self.findChildren(JobBar)))
         self._stop(self.pages["Outlook"].next_block.job if "Outlook" in self.pages.made else None)
+        for floating in list(self.floating.values()):
+            floating.close()
         if self in self.all_open:
             self.all_open.remove(self)
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from engine.alarms.journal import Journal
 from engine.alarms.limit_use import LIMITS_DTYPE
+from engine.envelope import Envelope
 from engine.forecast.protocol import RISK_DTYPE, STEP_S, ModelStatus, forecast_dtype
 from engine.ring import Ring
 from engine.samples import Array, Samples
@@ -67,6 +68,8 @@ class History:
             self._samples.claim()
         self._settings, self._statuses = Timeline(setting), Timeline(ModelStatus())
         self._surroundings = Timeline(Surroundings())
+        self._envelopes: dict[float, Envelope] = {}
+        self._newest_s = 0.0
         self._lock = threading.Lock()
         self.sure_span_s = min(forecasts * 1.0, MOST_SAMPLES * period_s)  # held at any rate; origins may be 1 s apart
 
@@ -85,6 +88,7 @@ class History:
     def add_samples(self, samples: Samples) -> None:
         with self._lock:
             self._samples.extend(samples.time, samples.values)
+            self._newest_s = float(samples.time[-1]) if len(samples) else self._newest_s
 
     def add_rows(self, **rows_by_kind: Array) -> None:
         with self._lock:
@@ -104,6 +108,12 @@ class History:
     def samples(self, start_s: float, end_s: float) -> Samples:
         with self._lock:
             return Samples(self.channels, *self._samples.between(start_s, end_s))
+
+    def envelope(self, span_s: float, now_s: float) -> Samples:
+        """The span up to now, in bins. For one thread."""
+        if span_s not in self._envelopes:
+            self._envelopes[span_s] = Envelope(span_s, self.channels)
+        return self._envelopes[span_s].until(now_s, self._newest_s, self.samples)
 
     def forecasts(self, start_s: float, end_s: float) -> Array:
         return self._between("forecasts", start_s, end_s)

@@ -23,6 +23,7 @@ class Job(Generic[T]):
         self.epochs: list[Progress] = []
         self.result: T | None = None
         self.error = ""
+        self.failure: InputError | None = None
         self.cancelled = False
         self._workers: Workers | None = None
         self._threads = [threading.Thread(target=self._run, args=(work,), name="job", daemon=True)]
@@ -56,7 +57,7 @@ class Job(Generic[T]):
             with Workers() as self._workers:
                 self.result = work(self._workers, self._report)
         except InputError as error:
-            self.error = str(error)
+            self.failure, self.error = error, str(error)
         except Exception as error:
             if not self.cancelled:
                 log.exception("A job failed")

@@ -32,7 +32,7 @@ class Measured:
 class Foreseen:
     forecasts: Array  # of `forecast_dtype`
     risk: Array  # of `RISK_DTYPE`, one for each forecast of a pair
-    limits: Array  # of `LIMITS_DTYPE`, one for each forecast if the site has limits besides the gap's
+    limits: Array  # of `LIMITS_DTYPE`, one for each forecast of a pair, or of one body with limits
     statuses: list[tuple[float, ModelStatus]]
     changes: list[Change]
 

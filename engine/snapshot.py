@@ -148,7 +148,7 @@ class Snapshot:
 
     @cached_property
     def _paths(self) -> tuple[Array, Array, Array, list[float]]:
-        """For all channels at once: the times ahead; the means and half-widths, (channels, times); the skill's reach."""
+        """For all channels at once: the times ahead; means and half-widths, (channels, times); the skill's reach."""
         forecast, channels, samples = self._forecast, self.history.forecast_channels, self._samples
         assert forecast is not None
         at_origin = dict(
@@ -208,6 +208,6 @@ def _newest(samples: Samples) -> dict[str, float]:
 
 
 def _useful_until(skill: Array) -> Array:
-    """Skill ripples with the wave period, so it is judged over five steps at a time: (steps, channels) → (channels,)."""
+    """Skill ripples with the wave period, so it is judged over five steps: (steps, channels) → (channels,)."""
     gone = skill.astype(float)[_AROUND].mean(axis=1) < LEAST_SKILL
     return np.where(gone.any(axis=0), _KNOTS_S[gone.argmax(axis=0)], np.inf)

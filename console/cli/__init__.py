@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from console.cli import check, convert, emit, evaluate, forecast, live, outlook, simulate, train, watch
+from console.cli import check, convert, emit, evaluate, forecast, live, outlook, report, simulate, train, tune, watch
 from engine.errors import InputError
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -19,6 +19,8 @@ app.command()(simulate.simulate)
 app.command()(train.train)
 app.command()(evaluate.evaluate)
 app.command()(outlook.outlook)
+app.command()(tune.tune)
+app.command()(report.report)
 app.command()(emit.emit)
 app.command()(check.check)
 

@@ -1,9 +1,10 @@
 """Dialogs that leave the alarms in reach: none is modal."""
 
 from collections.abc import Callable
+from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QLabel, QLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QDialog, QFileDialog, QLabel, QLayout, QLineEdit, QWidget
 
 from console.views.site_editor.numbers import read_number, show_number
 from console.views.widgets import button, column, label, row
@@ -64,3 +65,25 @@ def question(parent: QWidget, title: str, text: str, yes: str, then: Callable[[]
     dialog = Dialog(parent, title, column(paragraph(text)), yes, then)
     dialog.no.setFocus()
     return dialog
+
+
+def ask_file(window: QWidget, title: str, kinds: str, save_suffix: str = "", folder: Path | None = None) -> Path | None:
+    """Qt's own dialog: the system's would ignore the night palette."""
+    dialog = QFileDialog(window, title, str(folder or ""), f"{kinds};;All files (*)")
+    dialog.setOption(QFileDialog.Option.DontUseNativeDialog)
+    dialog.setDefaultSuffix(save_suffix)
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave if save_suffix else QFileDialog.AcceptMode.AcceptOpen)
+    dialog.setFileMode(QFileDialog.FileMode.AnyFile if save_suffix else QFileDialog.FileMode.ExistingFile)
+    path = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
+    dialog.deleteLater()
+    return path
+
+
+def ask_record(window: QWidget) -> Path | None:
+    return ask_file(window, "Open record", "Tables, logs and recordings (*)")
+
+
+def tell(parent: QWidget, title: str, text: str) -> None:
+    dialog = question(parent, title, text, "Close", lambda: None)
+    dialog.no.hide()
+    dialog.show()

@@ -3,10 +3,10 @@
 from functools import cache
 
 import numpy as np
-import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPaintEvent, QPen, QPolygonF
 from PySide6.QtWidgets import QWidget
+from shiboken6 import VoidPtr
 
 from console.theme import font, mixed, palette
 from console.views.widgets import BOLD
@@ -28,6 +28,16 @@ _mixed = cache(mixed)
 def blend(front: str, back: str, share: float) -> QColor:
     """As `mixed`, in steps of 5%, and remembered: a frame needs dozens."""
     return _mixed(front, back, round(20 * share) / 20)
+
+
+def polygon(x: Array, y: Array) -> QPolygonF:
+    """Filled in place. pyqtgraph has the same, but importing it would hold up the first frame by a third."""
+    points = QPolygonF()
+    points.resize(len(x))
+    if len(x):
+        memory = np.frombuffer(VoidPtr(points.data(), 16 * len(x), True))  # type: ignore[call-overload,call-arg]
+        memory[::2], memory[1::2] = x, y
+    return points
 
 
 @cache
@@ -92,7 +102,7 @@ class Drawing(QWidget):
 
     def _polygon(self, points: Array) -> QPolygonF:
         pixels = self._origin + self._scale * np.conj(points)
-        return pg.functions.arrayToQPolygonF(pixels.real, pixels.imag)
+        return polygon(pixels.real, pixels.imag)
 
     def _hull(self, painter: QPainter, points: Array) -> None:
         painter.setPen(QPen(QColor(palette().muted), 1))

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QComboBox, QFrame, QHeaderView, QProgressBar, QTableWidget, QTableWidgetItem, QWidget
 
 from console import wording
@@ -38,8 +38,13 @@ class Chart(pg.PlotWidget):  # type: ignore[misc]
             self.getAxis(side).setStyle(tickFont=font(11), maxTickLevel=0 if side == "left" else 1, maxTextLevel=0)
         self.restyle()
 
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.PaletteChange and self.__dict__.get("_colours", palette()) != palette():
+            self.restyle()
+        super().changeEvent(event)
+
     def restyle(self) -> None:
-        colours = palette()
+        self._colours = colours = palette()
         self.setBackground(colours.panel)
         for side in ("left", "bottom"):
             self.getAxis(side).setPen(colours.line)

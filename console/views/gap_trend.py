@@ -3,75 +3,66 @@
 import math
 
 import numpy as np
-import pyqtgraph as pg
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QGraphicsRectItem
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen
 
 from console import wording
-from console.theme import font, mixed, palette
-from console.views.trend import AHEAD, PAST, Trend, pen
+from console.theme import palette
+from console.views.drawing import DASHED, LEFT, blend, write
+from console.views.trend import AHEAD, NOTHING, PAST, Trend
 from console.views.widgets import Elided, Key, Panel, column, label, row
 from engine.samples import GAP
 from engine.snapshot import Snapshot
 
+EARLIER_WITHIN_S = 900.0  # over a longer span, what was forecast earlier cannot be told from the measured line
+
 
 class GapTrend(Trend):
     def __init__(self) -> None:
-        self._beyond, self._limit = QGraphicsRectItem(), pg.PlotCurveItem()
-        self.earlier, self._dots = pg.PlotCurveItem(antialias=True), pg.ScatterPlotItem(size=8, antialias=True)
-        self._limit_text, self._value = pg.TextItem(anchor=(0, 0)), pg.TextItem(anchor=(0.5, 0))
-        self.message = pg.TextItem(anchor=(0.5, 0.5))
         super().__init__(large=True)
-        for item in (self._beyond, self._limit, self.earlier, self._dots, self._limit_text, self._value, self.message):
-            self.addItem(item)
-        self._beyond.setZValue(-1)
-        self.measured.setZValue(self.earlier.zValue() + 1)
-        for text, pixels in ((self._limit_text, 12), (self._value, 12), (self.message, 13)):
-            text.setFont(font(pixels))
-
-    def restyle(self) -> None:
-        super().restyle()
-        colours = palette()
-        self._beyond.setPen(pg.mkPen(None))
-        self._beyond.setBrush(mixed(colours.text, colours.panel, 0.05))
-        self._limit.setPen(pen(colours.text, style=Qt.PenStyle.DashLine))
-        self.earlier.setPen(pen(mixed(colours.instrument, colours.panel, 0.75)))
-        self._dots.setPen(pen(colours.panel))
-        self._dots.setBrush(QColor(colours.instrument))
-        self._limit_text.setColor(colours.text)
-        self._value.setColor(colours.instrument)
-        self._value.fill = pg.mkBrush(mixed(colours.instrument, colours.panel, 0.04))
-        self.message.setColor(colours.muted)
+        self.earlier, self.message = NOTHING, ""
+        self._limit_m: float | None = None
+        self._at_horizon_m = math.nan
 
     def _always_in_view(self, snapshot: Snapshot) -> list[float]:
         gap = snapshot.site.gap
         return [gap.limit_m - 0.1 * (gap.at_rest_m - gap.limit_m), gap.at_rest_m]
 
+    def _level(self) -> float | None:
+        return self._limit_m
+
     def show_gap(self, snapshot: Snapshot | None, beside: Snapshot | None, horizon_s: float) -> float:
         """Returns how far ahead the forecast has skill."""
         path = self.show_channel(snapshot, beside, GAP, horizon_s)
-        self._dots.setVisible(path is not None)
-        self._value.setVisible(path is not None)
-        self.message.setVisible(path is None and snapshot is not None)
-        if snapshot is None:
-            self.earlier.clear()
-            return math.inf
-        self.show_past(self.earlier, snapshot, *snapshot.earlier(GAP, horizon_s))
-        limit, (low, high) = snapshot.site.gap.limit_m, self.viewRange()[1]
-        self._limit.setData([-PAST, AHEAD], [limit, limit])
-        self._beyond.setRect(-PAST, low, PAST + AHEAD, limit - low)
-        self._limit_text.setText(f"Limit {wording.quantity(limit, GAP)}")
-        self._limit_text.setPos(-PAST, limit)
-        if path is None:
-            self.message.setText(wording.no_forecast(snapshot))
-            self.message.setPos(AHEAD / 2, (limit + high) / 2)
-            return math.inf
-        value = float(np.interp(horizon_s, path.ahead_s, path.mean))
-        self._dots.setData([horizon_s], [value])
-        self._value.setText(wording.quantity(value, GAP))
-        self._value.setPos(horizon_s, high)
-        return path.useful_s
+        self._at_horizon_m = math.nan if path is None else float(np.interp(horizon_s, path.ahead_s, path.mean))
+        self.earlier, self.message = NOTHING, wording.no_forecast(snapshot) if snapshot and path is None else ""
+        if snapshot is not None:
+            self._limit_m = snapshot.site.gap.limit_m
+            if snapshot.span_s <= EARLIER_WITHIN_S:
+                self.earlier = self.past_curve(snapshot, *snapshot.earlier(GAP, horizon_s))
+        return math.inf if path is None else path.useful_s
+
+    def _draw_curves(self, painter: QPainter) -> None:
+        colours, box = palette(), self._box
+        if self._limit_m is not None:
+            start = self._point(-PAST, self._limit_m)
+            painter.setPen(QPen(QColor(colours.text), 0, DASHED))
+            painter.drawLine(QLineF(start, self._point(AHEAD, self._limit_m)))
+            text = f"Limit {wording.quantity(self._limit_m, GAP)}"
+            write(painter, QRectF(start.x() + 4, start.y() + 2, 140, 18), text, colours.text, align=LEFT)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        self._draw(painter, self.earlier, blend(colours.instrument, colours.panel, 0.75))
+        super()._draw_curves(painter)
+        painter.setClipping(False)
+        write(painter, QRectF(QPointF(self._x_zero, box.top()), box.bottomRight()), self.message, colours.muted, 13)
+        if math.isfinite(self._at_horizon_m):
+            dot = self._point(self._horizon_s, self._at_horizon_m)
+            painter.setPen(QPen(QColor(colours.panel), 1, Qt.PenStyle.SolidLine))
+            painter.setBrush(QColor(colours.instrument))
+            painter.drawEllipse(dot, 4, 4)
+            frame = QRectF(dot.x() - 26, box.top(), 52, 18)
+            painter.fillRect(frame.intersected(box), blend(colours.instrument, colours.panel, 0.05))
+            write(painter, frame.adjusted(-20, 0, 20, 0), wording.quantity(self._at_horizon_m, GAP), colours.instrument)
 
 
 class GapTrendPanel(Panel):
@@ -83,6 +74,7 @@ class GapTrendPanel(Panel):
             (Key("instrument", 0.25, 10), label("95% band", 12, "muted")),
             (Key("instrument", 0.75, 1), self._earlier),
         )
+        self._earlier_key = keys[-1]
         self._skill.setToolTip(wording.SKILL_TIP)
         legend = (row(*key, spacing=5) for key in keys)
         header = row(label("Gap, m", 13, bold=True), *legend, (self._skill, 1), spacing=14, margins=(4, 0))
@@ -90,4 +82,6 @@ class GapTrendPanel(Panel):
 
     def refresh(self, snapshot: Snapshot | None, beside: Snapshot | None, horizon_s: float) -> None:
         self._earlier.setText(f"as forecast {horizon_s:g} s before")
+        for widget in self._earlier_key:
+            widget.setVisible(snapshot is None or snapshot.span_s <= EARLIER_WITHIN_S)
         self._skill.setText(wording.skill_limit(self.plot.show_gap(snapshot, beside, horizon_s)))

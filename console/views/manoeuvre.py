@@ -12,7 +12,7 @@ from console import wording
 from console.theme import palette
 from console.views.drawing import Drawing
 from console.views.motions import PairMotions
-from console.views.trend import PAST, Trend
+from console.views.trend import Trend
 from console.views.widgets import Elided, Panel, column, label, row, rule
 from console.watch import Choices, Scene
 from engine.catalogue import Phase
@@ -25,9 +25,7 @@ MPS_PER_KNOT = 1852 / 3600
 
 
 class DistanceTrend(Trend):
-    def __init__(self) -> None:
-        super().__init__(large=True)
-        self.setXRange(-PAST, 4, padding=0)
+    ahead = 0.5
 
     def _always_in_view(self, snapshot: Snapshot) -> list[float]:
         return [0.0, snapshot.site.gap.at_rest_m]
@@ -57,7 +55,7 @@ class ManoeuvreScreen(QWidget):
         self._note = Elided("", 13, "muted")
         self.distance.setToolTip("Between the hulls' outlines. The shapes of bow and stern are assumed, not surveyed")
         self.speed.setToolTip(f"Over the last {OVER_S:g} s")
-        self.trend, self.chartlet, self.motions = DistanceTrend(), Chartlet(), PairMotions(choose_relative)
+        self.trend, self.chartlet, self.motions = DistanceTrend(large=True), Chartlet(), PairMotions(choose_relative)
         figures = self.distance, self._note, 2, rule(), 2, self._speed_title, self.speed, self._knots, 1
         panels = [
             Panel(column(label("Distance now", bold=True), 1, *figures, spacing=2, margins=(14, 10))),
@@ -71,7 +69,7 @@ class ManoeuvreScreen(QWidget):
     def refresh(self, scene: Scene, choices: Choices) -> None:
         snapshot, watched = scene.snapshot, scene.operation.phase is not Phase.NO_CARRIER
         distance_m = snapshot.present(GAP)
-        speed_mps = closing_speed(*snapshot.past(GAP)) if math.isfinite(distance_m) else math.nan
+        speed_mps = closing_speed(*snapshot.latest(GAP)) if math.isfinite(distance_m) else math.nan
         self.distance.setText(wording.quantity(distance_m, GAP, 2 if distance_m < 10 else 1 if distance_m < 100 else 0))
         self._note.setText("no carrier" if not watched else "unknown" if math.isnan(distance_m) else "hull to hull")
         self._speed_title.setText("Opening at" if speed_mps < 0 else "Closing at")

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QFormLayout, QSpinBox, QWidget
 
 from console import wording
-from console.menus import MODEL_FILES, ask_file
+from console.file_commands import MODEL_FILES
+from console.views.dialogs import ask_file
 from console.views.figures import Chart, JobBar, Table, chooser, figure
 from console.views.widgets import Elided, Key, Panel, Segments, button, column, label, row, rule
 from engine.forecast.models import HYBRID, MODEL_NAMES

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from console import wording
+from console.theme import palette
 from console.views.trend import Trend
 from console.views.widgets import Elided, Panel, Segments, column, label, row
 from console.watch import Choices
@@ -13,6 +14,7 @@ from engine.samples import CARRIER, FLNG, RELATIVE, WAVE, has_gap
 from engine.site import Site
 from engine.snapshot import Snapshot
 
+STILL_S = 0.28  # in this long a small plot moves by a quarter of a pixel; only its figure is renewed meanwhile
 SIGNS = {
     "surge": "forward", "sway": "to port", "heave": "up", "roll": "port side up", "pitch": "bow down",
     "yaw": "bow to port", "wave": "up",
@@ -23,20 +25,26 @@ class MotionPlot(QWidget):
     def __init__(self, channel: str, large: bool = False) -> None:
         super().__init__()
         self.channel, self._large = channel, large
+        self._drawn: tuple[object, float] = None, 0.0
         motion, unit = channel.split("_")[-2:]
         pixels = 15 if large else 13
-        self.plot, self.value = (
-            Trend(large),
-            label("", pixels, bold=True, tip=f"The newest sample; positive is {SIGNS[motion]}"),
-        )
+        self.plot, self.value = Trend(large), Elided("", pixels, bold=True, right=True)
+        self.value.setToolTip(f"The newest sample; positive is {SIGNS[motion]}")
+        self.value.setFixedWidth(self.value.fontMetrics().horizontalAdvance("−000.00 m") + 30 * large)
         self.note = Elided("", pixels - 2, "muted")
         self.note.setToolTip(wording.SKILL_TIP)
         title = label(f"{motion.capitalize()}, {'°' if unit == 'deg' else 'm'}", pixels, "muted")
         self.setLayout(column(row(title, (self.note, 1), self.value, margins=(4, 0)), (self.plot, 1), spacing=0))
 
     def refresh(self, snapshot: Snapshot | None, beside: Snapshot | None, horizon_s: float) -> None:
-        path = self.plot.show_channel(snapshot, beside, self.channel, horizon_s)
-        self.value.setText(wording.quantity(snapshot.present(self.channel) if snapshot else math.nan, self.channel))
+        value = snapshot.present(self.channel) if snapshot else math.nan
+        self.value.setText(wording.quantity(value, self.channel))
+        now_s = snapshot.now_s if snapshot else 0.0
+        seen = snapshot and (snapshot.history, snapshot.span_s, snapshot.has_forecast, math.isnan(value))
+        look = seen, beside and (beside.history, beside.has_forecast), self.channel, horizon_s, palette()
+        if look == self._drawn[0] and 0 <= now_s - self._drawn[1] < (0 if self._large else STILL_S):
+            return
+        self._drawn, path = (look, now_s), self.plot.show_channel(snapshot, beside, self.channel, horizon_s)
         if self.channel == WAVE:
             self.note.setText("an input to the forecast")
         elif path is None:

@@ -21,8 +21,9 @@ class Pages(QStackedWidget):
         return self.made[name]
 
     def turn_to(self, name: str) -> Any:
-        self.setCurrentWidget(self[name])
-        return self[name]
+        page = self[name]
+        self.setCurrentIndex(list(self.made).index(name))  # a page in a window of its own has left a stand-in there
+        return page
 
 
 class SplitTab(QWidget):

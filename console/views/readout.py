@@ -67,7 +67,9 @@ class GapReadout(Panel):
         self._least_title.setText(f"Least in the next {horizon_s:g} s")
         self._chance_title.setText(f"Chance of breach in {horizon_s:g} s")
         self.least.setText(wording.quantity(risk.least_m if risk else math.nan, GAP))
-        self._least_where.setText(risk.end if risk else "learning" if snapshot and snapshot.status.learning else "")
+        self._least_where.setText(
+            f"{risk.end}, {risk.height}" if risk else "learning" if snapshot and snapshot.status.learning else ""
+        )
         past_limit = snapshot is not None and snapshot.present(GAP) < snapshot.site.gap.limit_m
         self.chance.setText("breached" if past_limit else wording.chance(risk.chance) if risk else wording.UNKNOWN)
         self._bar.setValue(round(100 * risk.chance) if risk and not past_limit else 0)

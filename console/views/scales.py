@@ -45,20 +45,22 @@ def round_step(at_least: float) -> float:
 
 
 def drawable(time: Array, values: Array, now_s: float, pixel_s: float, hole_s: float) -> tuple[Array, Array, Array]:
-    """Points at seconds from now, and whether each joins the next. A dense curve keeps each pixel's extremes."""
-    known = np.isfinite(values)
-    time, values = time[known], values[known]
-    joins = np.diff(time, append=np.inf) <= hole_s
-    if len(time) < 2 or len(time) < 5 * (time[-1] - time[0]) / pixel_s:
-        return time, values, joins
+    """Points at seconds from now, and which of them follow a hole. A dense curve keeps each pixel's extremes."""
+    if not (known := np.isfinite(values)).all():
+        time, values = time[known], values[known]
+    is_hole = time[1:] - time[:-1] > hole_s
+    if len(time) < 2 or len(time) < 3 * (time[-1] - time[0]) / pixel_s:
+        return time, values, is_hole.nonzero()[0] + 1
     # Pixels are counted from the record's start, not from now, so that peaks do not shimmer as the curve moves.
-    starts = np.flatnonzero(np.diff((time + now_s) // pixel_s, prepend=-np.inf) + np.r_[False, ~joins[:-1]])
-    ends = np.r_[starts[1:], len(time)] - 1
+    pixels = np.floor((time + now_s) / pixel_s)
+    edges = np.concatenate([[0], (is_hole | (pixels[1:] != pixels[:-1])).nonzero()[0] + 1, [len(time)]])
+    starts, ends = edges[:-1], edges[1:] - 1
     low, high = np.minimum.reduceat(values, starts), np.maximum.reduceat(values, starts)
-    rising = values[ends] >= values[starts]
-    extremes = np.c_[np.where(rising, low, high), np.where(rising, high, low)]
-    return (
-        np.c_[time[starts], time[ends]].ravel(),
-        extremes.ravel(),
-        np.c_[np.ones(len(ends), bool), joins[ends]].ravel(),
+    rising, (x, y) = values[ends] >= values[starts], np.empty((2, 2 * len(starts)))
+    x[::2], x[1::2], y[::2], y[1::2] = (
+        time[starts],
+        time[ends],
+        np.where(rising, low, high),
+        np.where(rising, high, low),
     )
+    return x, y, 2 * (is_hole[ends[:-1]].nonzero()[0] + 1)

@@ -57,6 +57,7 @@ def tab_makers(window: "MainWindow") -> dict[str, Callable[[], QWidget]]:
         "Watch": partial(WatchTab, window),
         "Alarms": partial(SplitTab, alarms),
         "Outlook": page("outlook_tab", "OutlookTab"),
+        "Analysis": page("analysis.tab", "AnalysisTab"),
         "Models": page("models_tab", "ModelsTab"),
         "Sensors and site": partial(SplitTab, site),
     }

@@ -1,15 +1,21 @@
-"""One channel: the past, now, and the forecast with its band."""
+"""One channel: the past, now, and the forecast with its band.
+
+It paints for itself: thirteen of these are redrawn ten times a second, and a graphics scene costs far more.
+"""
 
 import math
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
-import pyqtgraph as pg
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
-from PySide6.QtWidgets import QFrame, QGraphicsPolygonItem, QGraphicsRectItem
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen, QPixmap, QPolygonF
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from console import wording
-from console.theme import font, mixed, palette
+from console.theme import palette
+from console.views.drawing import DASHED, DOTTED, RIGHT, SOLID, blend, polygon, write
 from console.views.scales import SteadyRange, drawable
 from engine.forecast.protocol import AHEAD_S
 from engine.samples import Array
@@ -19,125 +25,159 @@ from engine.snapshot import Path, Snapshot
 PAST, AHEAD = 120.0, float(AHEAD_S[-1])
 
 
-def pen(colour: str | QColor, width: float = 1.0, style: Qt.PenStyle = Qt.PenStyle.SolidLine) -> QPen:
-    return pg.mkPen(colour, width=width, style=style)
+class Curve(NamedTuple):
+    x: Array = np.empty(0)
+    y: Array = np.empty(0)
+    breaks: Sequence[int] = ()  # the points that follow a hole
 
 
-class Trend(pg.PlotWidget):  # type: ignore[misc]
-    """Items are made once and given new data; the axes change only when the range or the span does."""
+NOTHING = Curve()
+
+
+class Trend(QWidget):
+    """The background and the axes' labels are kept as a picture until the range, the span or the size changes."""
+
+    ahead = AHEAD  # how far the plot goes
 
     def __init__(self, large: bool) -> None:
-        super().__init__(enableMenu=False)
+        super().__init__()
         self._large = large
         self._range = SteadyRange(least_span=0.1, divisions=7 if large else 4)
-        self._shown: tuple[str, float, float] = ("", 0.0, 0.0)  # channel, span, horizon
-        self.setFrameShape(QFrame.Shape.NoFrame)
-        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.setAcceptDrops(False)
-        self.setInteractive(False)
+        self._channel, self._span_s, self._horizon_s, self._stale = "", PAST, 0.0, False
+        self.measured = self.forecast = self.faded = self.beside = self.band = NOTHING
+        self._backdrop, self._backdrop_key = QPixmap(), tuple[object, ...]()
+        self._box, self._grid, self._marks = QRectF(), list[QLineF](), list[QLineF]()
+        self._x_scale = self._y_scale = self._x_zero = self._y_zero = 0.0
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.setMinimumHeight(70)
-        self.hideButtons()
-        self.setXRange(-PAST, AHEAD + (7 if large else 0), padding=0)
-        self.setRenderHint(QPainter.RenderHint.Antialiasing)
-        self.getPlotItem().layout.setContentsMargins(0, 6, 0, 0)
-        for side in ("left", "bottom"):
-            self.getAxis(side).setStyle(tickFont=font(12 if large else 10), tickLength=0, tickTextOffset=4, tickAlpha=0)
-        self.getAxis("left").setWidth(52 if large else 42)
-        self.getAxis("bottom").setHeight(20 if large else 17)
-
-        self._future, self._band = QGraphicsRectItem(), QGraphicsPolygonItem()
-        self._grid, self._marks, self._now = (pg.PlotCurveItem(connect="pairs") for _ in range(3))
-        self.faded, self.beside, self.forecast, self.measured = (pg.PlotCurveItem(antialias=True) for _ in range(4))
-        backdrop = self._future, self._band, self._grid, self._marks, self._now
-        for item in (*backdrop, self.faded, self.beside, self.forecast, self.measured):
-            self.addItem(item)
-        self._future.setZValue(-2)
-        self.restyle()
-
-    def restyle(self) -> None:
-        colours = palette()
-        self.setBackground(colours.panel)
-        for side in ("left", "bottom"):
-            self.getAxis(side).setPen(pen(QColor(Qt.GlobalColor.transparent)))
-            self.getAxis(side).setTextPen(colours.muted)
-        for shape, share in ((self._future, 0.04), (self._band, 0.22)):
-            shape.setPen(QPen(Qt.PenStyle.NoPen))
-            shape.setBrush(mixed(colours.instrument, colours.panel, share))
-        self._grid.setPen(pen(mixed(colours.line, colours.panel, 0.5)))
-        self._marks.setPen(pen(mixed(colours.instrument, colours.panel, 0.55), style=Qt.PenStyle.DotLine))
-        self._now.setPen(pen(colours.muted))
-        self.faded.setPen(pen(mixed(colours.instrument, colours.panel, 0.5)))
-        self.beside.setPen(pen(colours.text, style=Qt.PenStyle.DashLine))
-        self.forecast.setPen(pen(colours.instrument, 2 if self._large else 1))
-        self._stale: bool | None = None
 
     def show_channel(
         self, snapshot: Snapshot | None, beside: Snapshot | None, channel: str, horizon_s: float
     ) -> Path | None:
         """Returns the forecast that it drew with a band; that of `beside` is only a line."""
-        if other := beside and beside.path(channel):
-            self.beside.setData(other.ahead_s, other.mean)
-        self.beside.setVisible(other is not None)
+        self.update()
+        other, path = (each and each.path(channel) for each in (beside, snapshot))
+        self.beside = Curve(other.ahead_s, other.mean) if other else NOTHING
+        self.measured = self.forecast = self.faded = self.band = NOTHING
         if snapshot is None:
-            self.measured.clear()
-            self._show_path(None)
             return None
-        values = self.show_past(self.measured, snapshot, *snapshot.past(channel))
-        path = snapshot.path(channel)
-        self._show_path(path)
-        if self._stale != (stale := math.isnan(snapshot.present(channel))):
-            self._stale = stale
-            self.measured.setPen(pen(mixed(palette().text, palette().panel, 0.35 if stale else 1.0)))
-
-        shown = (channel, snapshot.span_s, horizon_s)
-        if shown[:2] != self._shown[:2]:
+        self.measured = self.past_curve(snapshot, *snapshot.past(channel))
+        if path is not None:
+            ahead_s, mean, split = path.ahead_s, path.mean, int(np.searchsorted(path.ahead_s, path.useful_s))
+            self.forecast = Curve(ahead_s[:split], mean[:split])
+            self.faded = Curve(ahead_s[max(split - 1, 0) :], mean[max(split - 1, 0) :])
+            edges = mean + path.half_width, (mean - path.half_width)[::-1]
+            self.band = Curve(np.concatenate([ahead_s, ahead_s[::-1]]), np.concatenate(edges))
+        if (channel, snapshot.span_s) != (self._channel, self._span_s):
             self._range.reset()
-        band = [] if path is None else [path.mean - path.half_width, path.mean + path.half_width]
-        extent = np.concatenate([values, *band, other.mean if other else [], self._always_in_view(snapshot)])
-        rescaled = len(extent) and self._range.fit(extent.min(), extent.max(), snapshot.now_s)
-        if (rescaled or shown != self._shown) and len(extent):
-            self._shown = shown
-            self._draw_axes(snapshot.span_s, horizon_s)
+        self._channel, self._span_s, self._horizon_s = channel, snapshot.span_s, horizon_s
+        self._stale = math.isnan(snapshot.present(channel))
+        extent = np.concatenate([self.measured.y, self.band.y, self.beside.y, self._always_in_view(snapshot)])
+        if len(extent):
+            self._range.fit(extent.min(), extent.max(), snapshot.now_s)
         return path
 
-    def show_past(self, curve: pg.PlotCurveItem, snapshot: Snapshot, time: Array, values: Array) -> Array:
-        pixel_s = snapshot.span_s / (0.6 * self.width())
-        time, values, joins = drawable(time, values, snapshot.now_s, pixel_s, snapshot.site.alarms.data_timeout_s)
-        curve.setData(time * PAST / snapshot.span_s, values, connect="all" if joins[:-1].all() else joins)
-        return values
+    def past_curve(self, snapshot: Snapshot, time: Array, values: Array) -> Curve:
+        pixel_s = snapshot.span_s * (PAST + self.ahead) / PAST / self.width()
+        time, values, breaks = drawable(time, values, snapshot.now_s, pixel_s, snapshot.hole_s)
+        return Curve(time * (PAST / snapshot.span_s), values, breaks.tolist())
 
     def _always_in_view(self, snapshot: Snapshot) -> list[float]:
         return []
 
-    def _show_path(self, path: Path | None) -> None:
-        if path is None:
-            self.forecast.clear()
-            self.faded.clear()
-            self._band.setPolygon(QPolygonF())
+    def paintEvent(self, event: QPaintEvent) -> None:
+        limits, colours = self._range, palette()
+        key = self.size(), self.devicePixelRatio(), limits.low, limits.high, self._span_s, self._horizon_s, colours
+        if (key := (*key, self._level())) != self._backdrop_key:
+            self._backdrop_key = key
+            self._lay_out()
+        with QPainter(self) as painter:
+            painter.drawPixmap(0, 0, self._backdrop)
+            if limits.low > limits.high:
+                return
+            painter.setClipRect(self._box)
+            if len(self.band.x):
+                painter.setPen(Qt.PenStyle.NoPen)
+                painter.setBrush(blend(colours.instrument, colours.panel, 0.2))
+                painter.drawPolygon(self._polygon(self.band.x, self.band.y))
+            painter.setPen(QPen(blend(colours.line, colours.panel, 0.5), 0))
+            painter.drawLines(self._grid)
+            painter.setPen(QPen(blend(colours.instrument, colours.panel, 0.55), 0, DOTTED))
+            painter.drawLines(self._marks[1:])
+            painter.setPen(QPen(QColor(colours.muted), 0))
+            painter.drawLine(self._marks[0])
+            self._draw_curves(painter)
+
+    def _draw_curves(self, painter: QPainter) -> None:
+        colours = palette()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        self._draw(painter, self.faded, blend(colours.instrument, colours.panel, 0.5))
+        self._draw(painter, self.beside, QColor(colours.text), style=DASHED)
+        self._draw(painter, self.forecast, QColor(colours.instrument), 2 if self._large else 0)
+        self._draw(painter, self.measured, blend(colours.text, colours.panel, 0.35 if self._stale else 1.0))
+
+    def _draw(
+        self, painter: QPainter, curve: Curve, colour: QColor, width: int = 0, style: Qt.PenStyle = SOLID
+    ) -> None:
+        if not len(curve.x):
             return
-        split = int(np.searchsorted(path.ahead_s, path.useful_s))
-        self.forecast.setData(path.ahead_s[:split], path.mean[:split])
-        self.faded.setData(path.ahead_s[max(split - 1, 0) :], path.mean[max(split - 1, 0) :])
-        edge = np.r_[path.mean + path.half_width, (path.mean - path.half_width)[::-1]]
-        self._band.setPolygon(pg.functions.arrayToQPolygonF(np.r_[path.ahead_s, path.ahead_s[::-1]], edge))
+        painter.setPen(QPen(colour, width, style))
+        for start, end in pairwise([0, *curve.breaks, len(curve.x)]):
+            painter.drawPolyline(self._polygon(curve.x[start:end], curve.y[start:end]))
 
-    def _draw_axes(self, span_s: float, horizon_s: float) -> None:
-        low, high, levels = self._range.low, self._range.high, self._range.ticks()
-        margin = (high - low) * (0.02 if self._large else 0.06)  # room for a label at either limit
-        low, high = low - margin, high + margin
-        self.setYRange(low, high, padding=0)
-        digits = max(0, -math.floor(math.log10(self._range.step) + 1e-9))
-        self.getAxis("left").setTicks([[(level, wording.number(level, digits)) for level in levels]])
+    def _point(self, x: float, y: float) -> QPointF:
+        return QPointF(self._x_zero + self._x_scale * x, self._y_zero + self._y_scale * y)
 
-        marks = (8.0, 16.0, 32.0, 80.0) if self._large else (horizon_s,)
-        parts = 5 if span_s in (300, 900) else 4
+    def _polygon(self, x: Array, y: Array) -> QPolygonF:
+        return polygon(self._x_zero + self._x_scale * x, self._y_zero + self._y_scale * y)
+
+    def _level(self) -> float | None:
+        """Below this the plot is shaded."""
+        return None
+
+    def _lay_out(self) -> None:
+        colours, limits, large = palette(), self._range, self._large
+        self._backdrop = QPixmap(self.size() * self.devicePixelRatio())
+        self._backdrop.setDevicePixelRatio(self.devicePixelRatio())
+        self._backdrop.fill(QColor(colours.panel))
+        if limits.low > limits.high:
+            return
+        left, right, bottom, pixels = (52, 22, 20, 12) if large else (38, 1, 17, 10)
+        box = self._box = QRectF(self.rect()).adjusted(left, 6, -right, -bottom)
+        margin = (limits.high - limits.low) * (0.02 if large else 0.06)  # room for a label at either limit
+        self._x_scale = box.width() / (PAST + self.ahead)
+        self._y_scale = -box.height() / (limits.high - limits.low + 2 * margin)
+        self._x_zero = box.left() + PAST * self._x_scale
+        self._y_zero = box.bottom() - (limits.low - margin) * self._y_scale
+
+        marks = [mark for mark in ((8.0, 16.0, 32.0, 80.0) if large else (self._horizon_s,)) if mark <= self.ahead]
+        heights = [self._point(0, level).y() for level in limits.ticks()]
+        self._grid = [QLineF(box.left(), y, box.right(), y) for y in heights]
+        self._marks = [QLineF(x, box.top(), x, box.bottom()) for x in (self._point(m, 0).x() for m in (0, *marks))]
+        digits = max(0, -math.floor(math.log10(limits.step) + 1e-9))
+        with QPainter(self._backdrop) as painter:
+            future = QRectF(QPointF(self._x_zero, box.top()), box.bottomRight())
+            painter.fillRect(future, blend(colours.instrument, colours.panel, 0.05))
+            if (level := self._level()) is not None:
+                painter.fillRect(
+                    QRectF(self._point(-PAST, level), box.bottomRight()), blend(colours.text, colours.panel, 0.05)
+                )
+            for tick, y in zip(limits.ticks(), heights, strict=True):
+                frame = QRectF(-20, y - 8, left + 16, 16)
+                write(painter, frame, wording.number(tick, digits), colours.muted, pixels, align=RIGHT)
+            for x, text in self._times(marks):
+                write(
+                    painter, QRectF(self._point(x, 0).x() - 50, box.bottom() + 3, 100, 15), text, colours.muted, pixels
+                )
+
+    def _times(self, marks: list[float]) -> list[tuple[float, str]]:
+        parts = 5 if self._span_s in (300, 900) else 4
         before = range(1, parts) if self._large else (parts - 1,)
-        ticks = [(-PAST * k / parts, "−" + wording.duration(span_s * k / parts)) for k in before]
-        labelled = marks if self._large else (60.0,)
-        ahead = [(mark, f"+{mark:g}" + " s" * (mark > 30)) for mark in labelled]  # the nearest marks are close together
-        self.getAxis("bottom").setTicks([[*ticks, (0, "now"), *ahead]])
-
-        self._future.setRect(0, low, AHEAD, high - low)
-        self._grid.setData(np.tile([-PAST, AHEAD], len(levels)), np.repeat(levels, 2))
-        self._marks.setData(np.repeat(marks, 2), np.tile([low, high], len(marks)))
-        self._now.setData([0, 0], [low, high])
+        past = [(-PAST * k / parts, "−" + wording.duration(self._span_s * k / parts)) for k in before]
+        ahead = marks if self._large else [60.0] * (self._x_scale > 0.55)
+        return [
+            *past,
+            (0, "now"),
+            *((mark, f"+{mark:g}" + " s" * (mark > 30)) for mark in ahead),
+        ]  # the nearest are close

@@ -36,11 +36,22 @@ class Elided(QLabel):
         self, text: str = "", pixels: int = 13, role: str = "", bold: bool = False, right: bool = False
     ) -> None:
         super().__init__()
+        self._text = ""
         _dress(self, text, pixels, role, bold, "")
         self.setAlignment(
             Qt.AlignmentFlag.AlignVCenter | (Qt.AlignmentFlag.AlignRight if right else Qt.AlignmentFlag.AlignLeft)
         )
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+
+    def setText(self, text: str) -> None:
+        """A label's own would have the whole window laid out again."""
+        if text != self._text:
+            self._text = text
+            self.setAccessibleName(text)
+            self.update()
+
+    def text(self) -> str:
+        return self._text
 
     def minimumSizeHint(self) -> QSize:
         return QSize(0, self.fontMetrics().height())

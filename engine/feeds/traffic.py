@@ -15,13 +15,12 @@ from engine.samples import Array
 from engine.site import Site
 from engine.site.columns import parse_column
 from engine.site.feeds import DATAGRAMS, LOOPBACK, Feed
-from engine.site.sensors import Sensor
+from engine.site.sensors import AT_CENTRE, Sensor
 from engine.telegrams.formats import simulated_packet
 from engine.telegrams.values import Measured
 
 BLOCK = 500  # cycles worked out at a time
 FIRST_SENDER_PORT = 50000
-AT_CENTRE = Sensor(name="centre of gravity", at_m=[0.0, 0.0, 0.0])
 OPEN_SEA = Spot()
 
 

@@ -25,12 +25,12 @@ def cells(table, row):
 
 def test_a_second_model_is_drawn_scored_and_may_drive_the_alarms(watching, qtbot, tmp_path):
     window, plot = watching, watching.watch_screen.gap.plot
-    hybrid_path = plot.forecast.getData()[1].copy()
+    hybrid_path = plot.forecast.y.copy()
     compare = next(action.menu() for action in window.menuBar().actions() if "Compare" in action.text())
     next(action for action in compare.actions() if action.text() == "persistence").trigger()
     qtbot.waitUntil(lambda: window.scene.beside is not None, timeout=60_000)
-    assert plot.beside.isVisible()
-    assert np.ptp(plot.beside.getData()[1]) < 1e-4
+    assert plot.beside.x.size > 0
+    assert np.ptp(plot.beside.y) < 1e-4
 
     # Persistence's error is the gap's own change over the horizon.
     samples = window.watch.runner.history.samples(1100, 2300)
@@ -43,7 +43,7 @@ def test_a_second_model_is_drawn_scored_and_may_drive_the_alarms(watching, qtbot
     qtbot.mouseClick(window.comparison.drive, Qt.MouseButton.LeftButton)
     assert window.banner.detail.text().startswith("Forecast by persistence")
     assert window.status.fields["model"].text().startswith("persistence")
-    np.testing.assert_allclose(plot.beside.getData()[1][: len(hybrid_path)], hybrid_path)
+    np.testing.assert_allclose(plot.beside.y[: len(hybrid_path)], hybrid_path)
 
     (tmp_path / "damaged.safetensors").write_bytes(b"not a model")
     window.compare(str(tmp_path / "damaged.safetensors"))
@@ -53,7 +53,7 @@ def test_a_second_model_is_drawn_scored_and_may_drive_the_alarms(watching, qtbot
 
 
 def test_training_shows_its_losses_and_can_be_cancelled(watching, qtbot, tmp_path):
-    tab, path = watching.models, tmp_path / "models" / "model.safetensors"
+    tab, path = watching.pages["Models"], tmp_path / "models" / "model.safetensors"
     path.parent.mkdir()
     qtbot.keyClick(watching, Qt.Key.Key_3, Qt.KeyboardModifier.ControlModifier)
     tab.model.setCurrentText("mac-net")
@@ -75,7 +75,7 @@ def test_training_shows_its_losses_and_can_be_cancelled(watching, qtbot, tmp_pat
 
     qtbot.mouseClick(tab.draw, Qt.MouseButton.LeftButton)
     qtbot.waitUntil(
-        lambda: watching.watch_screen.gap.plot.beside.isVisible() and bool(watching.scene.beside), timeout=60_000
+        lambda: watching.watch_screen.gap.plot.beside.x.size > 0 and bool(watching.scene.beside), timeout=60_000
     )
     assert watching.comparison.name.text() == "model.safetensors"
     assert watching.comparison.score.text().startswith("RMS error")
@@ -84,7 +84,7 @@ def test_training_shows_its_losses_and_can_be_cancelled(watching, qtbot, tmp_pat
 
 
 def test_the_outlook_is_named_persistence_and_knows_only_the_past(watching, qtbot):
-    panel = watching.outlook.next_block
+    panel = watching.pages["Outlook"].next_block
     watching.choose(tab="Outlook")
     for now_s, block in ((2300, 2), (700, 0)):
         watching.seek(now_s)

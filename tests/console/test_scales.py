@@ -19,10 +19,10 @@ def test_a_dense_curve_keeps_its_peaks_and_its_holes():
     time = np.arange(-3600, 0, 0.01)
     values = np.sin(time)
     values[123_456], values[(time > -900) & (time < -800)] = 7, np.nan
-    x, y, joins = drawable(time, values, now_s=5000, pixel_s=10, hole_s=2.5)
+    x, y, breaks = drawable(time, values, now_s=5000, pixel_s=10, hole_s=2.5)
     assert len(x) < 750
     assert (y.max(), y.min()) == (7, np.nanmin(values))
-    assert x[~joins].round().tolist() == [-900, 0]
+    assert (x[breaks - 1].round().tolist(), x[breaks].round().tolist()) == ([-900], [-800])
 
 
 def test_the_horn_repeats_its_pitch_without_a_break():

@@ -32,13 +32,13 @@ def test_it_says_that_it_is_learning_and_then_forecasts(replaying):
     assert replaying.banner.headline.text().startswith("Learning: first forecast in about")
     assert screen.readout.least.text() == screen.readout.chance.text() == "—"
     assert float(screen.readout.gap.text().removesuffix(" m")) == pytest.approx(4.5, abs=0.2)
-    assert screen.gap.plot.forecast.getData()[0] is None
+    assert not len(screen.gap.plot.forecast.x)
 
     replaying.seek(240)
     assert replaying.banner.headline.text() == "No alarms"
     assert screen.readout.chance.text() == "< 1%"
     for plot in (screen.gap, *screen.motions.flng.plots, *screen.motions.carrier.plots):
-        assert len(plot.plot.forecast.getData()[0]) + len(plot.plot.faded.getData()[0]) > 190
+        assert len(plot.plot.forecast.x) + len(plot.plot.faded.x) > 190
 
 
 def test_a_breach_is_shown_silenced_acknowledged_and_cleared(replaying, qtbot):
@@ -74,7 +74,7 @@ def test_lost_data_looks_lost(replaying, qtbot):
     assert (
         screen.readout.gap.text() == screen.readout.chance.text() == screen.motions.carrier.plots[5].value.text() == "—"
     )
-    assert screen.gap.plot.forecast.getData()[0] is None
+    assert not len(screen.gap.plot.forecast.x)
     assert replaying.status.fields["feed"].text() == "Feed LOST"
 
     replaying.toggle_pause()
@@ -82,13 +82,13 @@ def test_lost_data_looks_lost(replaying, qtbot):
     replaying.refresh()
     returned = [alert for alert in replaying.scene.alarms.alerts if alert.name == "data_lost"]
     assert [(alert.active, alert.acknowledged) for alert in returned] == [(False, False)]
-    assert screen.gap.plot.message.toPlainText().startswith("Forecasts resume")
+    assert screen.gap.plot.message.startswith("Forecasts resume")
 
 
 def test_a_seek_shows_what_a_record_that_ended_there_would(replaying, qtbot, eventful_path, save_table, tmp_path):
     def shown():
         plot, readout = replaying.watch_screen.gap.plot, replaying.watch_screen.readout
-        curves = [np.concatenate(curve.getData()) for curve in (plot.measured, plot.forecast, plot.faded, plot.earlier)]
+        curves = [np.concatenate(curve[:2]) for curve in (plot.measured, plot.forecast, plot.faded, plot.earlier)]
         return np.concatenate(curves), [
             label.text() for label in (replaying.banner.headline, readout.least, readout.chance)
         ]

@@ -1,0 +1,58 @@
+"""Tabs and panels that move into windows of their own, for a second monitor."""
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QCloseEvent
+from PySide6.QtWidgets import QLayout, QWidget
+
+from console.views.widgets import button, column, label, row
+
+if TYPE_CHECKING:
+    from console.window import MainWindow
+
+# Of the watch screen. The alarm banner and the gap's figure stay where they are.
+PANELS = {"Gap trend": "gap", "Motions": "motions", "Plan and section": "vessels", "Limits": "limits"}
+
+
+class Floating(QWidget):
+    """Closing it puts its contents back. The main window's keys work in it too."""
+
+    def __init__(self, window: "MainWindow", name: str) -> None:
+        super().__init__(window, Qt.WindowType.Window)
+        self._window, self._name = window, name
+        self.tab = "Watch" if name in PANELS else name
+        self._contents: QWidget = getattr(window.watch_screen, PANELS[name]) if name in PANELS else window.pages[name]
+        self._state, self._stand_in = label("", 12, "chip", bold=True), QWidget()
+        note = row(1, label(f"{name} is in a window of its own", role="muted"), button("Bring back", self.close), 1)
+        self._stand_in.setLayout(column(1, note, 1))
+        size = self._contents.size().expandedTo(window.size() / 2)
+        self._home = self._layout_of(self._contents)
+        self._home.replaceWidget(self._contents, self._stand_in)
+        if name in PANELS:
+            self._stand_in.hide()  # the others take its room
+        self.setLayout(column((self._contents, 1), row(self._state, 1), margins=(8, 6)))
+        self._contents.show()
+        self.addActions(window.shortcuts)
+        self.setWindowTitle(f"{name} – Gapwatch")
+        self.resize(size)
+        window.floating[name] = self
+
+    @staticmethod
+    def _layout_of(widget: QWidget) -> QLayout:
+        parent = widget.parentWidget()
+        layout = parent.layout() if parent else None
+        assert layout is not None
+        return layout
+
+    def refresh(self) -> None:
+        """Far from the status bar, it still says whether it is live."""
+        self._state.setText(self._window.status.mode.text())
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if self._window.floating.pop(self._name, None):
+            self._layout_of(self._contents).removeWidget(self._contents)
+            self._home.replaceWidget(self._stand_in, self._contents)
+            self._contents.setVisible(self._name in PANELS)
+            self._stand_in.deleteLater()
+            self.deleteLater()
