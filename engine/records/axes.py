@@ -20,3 +20,10 @@ def axes_matrix(axes: str) -> Array:
     if np.linalg.det(matrix) < 0.5:
         raise ValueError(f"{axes} is not right-handed; give axes that are, and flip the channels that differ")
     return matrix
+
+
+def all_axes() -> list[str]:
+    """The 24 that are right-handed; the usual ones, with z up or down, come first."""
+    named = {vector: name for name, vector in DIRECTIONS.items()}
+    triples = [(x, y, named.get(tuple(np.cross(DIRECTIONS[x], DIRECTIONS[y])))) for x in DIRECTIONS for y in DIRECTIONS]
+    return [f"{x}-{y}-{z}" for x, y, z in sorted(triples, key=lambda triple: triple[2] not in ("up", "down")) if z]

@@ -17,6 +17,7 @@ from engine.samples import Array
 
 MISSING = ["-", "--", "NAN", "Nan", "#DIV/0!", "#VALUE!", "#NUM!"]  # besides an empty cell, NaN, N/A and the like
 MAX_FOOTER_LINES = 10
+OPENING = 100_000  # bytes, by which the decimal mark is known
 
 
 def read_cells(data: bytes, first_row: int, separator: str | None, names: list[tuple[str, str]]) -> RawTable:
@@ -26,16 +27,12 @@ def read_cells(data: bytes, first_row: int, separator: str | None, names: list[t
     check_size(len(names), data.count(b"\n", start))
     data, footer = _without_footer(data, start, separator)
     data, cut = without_cut_line(data, start, separator)
-    opening = data[start : start + MAX_LINE].decode(errors="replace")
+    opening = data[start : start + OPENING].decode(errors="replace")
     if data.find(b"#", start) >= 0:
         data, start = re.sub(rb"(?m)^ *#(?![A-Z/0]+[!A]).*", b"", data[start:]), 0
     if separator is None and re.search(DATE_AND_TIME, opening):
         data, start = re.sub(DATE_AND_TIME.encode(), rb"\1T\2", data[start:]), 0
-    comma_number = r'"[-+]?\d*,\d+([eE][-+]?\d+)?"' if separator == "," else r"\d,\d"
-    has_commas = re.search(comma_number, opening) and (
-        len(re.findall(comma_number, opening)) > len(re.findall(r"(?<![\d.])\d+\.\d+(?![\d.])", opening))
-    )
-    decimal, width = "," if has_commas else ".", len(names)
+    decimal, width = _decimal_mark(opening, separator), len(names)
 
     table = _parse(data, start, separator, decimal, width)
     lines = np.arange(len(table)) + first_row + 1
@@ -60,6 +57,12 @@ def read_cells(data: bytes, first_row: int, separator: str | None, names: list[t
         for place, (name, unit) in enumerate(names)
     ]
     return RawTable(tuple(columns), tuple(remarks), lines=lines)
+
+
+def _decimal_mark(opening: str, separator: str | None) -> str:
+    commas = len(re.findall(r'"[-+]?\d*,\d+([eE][-+]?\d+)?"' if separator == "," else r",\d", opening))
+    points = len(re.findall(r"\.(?<!\.\d\d\.)\d+(?![\d.])", opening)) if commas else 0  # not those of a date
+    return "," if commas > points else "."
 
 
 def _without_footer(data: bytes, start: int, separator: str | None) -> tuple[bytes, list[str]]:
@@ -89,16 +92,19 @@ def _parse(data: bytes, start: int, separator: str | None, decimal: str, width: 
         stream.seek(start)
         return pd.read_csv(
             stream, sep=separator or r"\s+", decimal=decimal, names=range(width + 1), skipinitialspace=True,
-            skip_blank_lines=False, na_values=MISSING, low_memory=False, encoding_errors="replace", **more,
+            skip_blank_lines=False, na_values=MISSING, encoding_errors="replace", **more,
         )  # fmt: skip
 
+    first_row = split_line(_line_at(data, start), separator)
     try:
-        if (
-            len(split_line(_line_at(data, start), separator)) <= width + 1
-        ):  # or pandas would take the surplus as an index
+        if len(first_row) <= width + 1:  # or pandas would take the surplus as an index
+            with suppress(ValueError):  # the quick way, for numbers alone
+                return parse(dtype=float)
             with suppress(pd.errors.ParserError):
-                return parse()
-        return parse(usecols=range(width + 1), index_col=False)  # which accepts lines that are longer still
+                return parse(low_memory=False)
+        return parse(
+            low_memory=False, usecols=range(width + 1), index_col=False
+        )  # which accepts lines that are longer still
     except ValueError as error:
         raise InputError("a quote is not closed" if "EOF" in str(error) else "its lines are no table") from error
 

@@ -133,6 +133,23 @@ class ImportChoices(_Choices):
         return self.second_file
 
 
+def for_whole_folder(choices: ImportChoices, record: Path) -> ImportChoices:
+    """The second file is said by how its name differs from this record's, so that each record finds its own."""
+    if (second := choices.second_file) is None:
+        return choices
+    ours, theirs = (re.findall(r"[\W_]*[^\W_]+", path.name) for path in (record, second))
+    for end in (0, -1):
+        while len(ours) > 1 and len(theirs) > 1 and ours[end] == theirs[end]:
+            del ours[end], theirs[end]
+    general = choices.model_copy(update={"second_file": None, "second_name": ("".join(ours), "".join(theirs))})
+    if (
+        "".join(ours) in (record.name, record.stem)
+        or (general.second_of(record) or record).resolve() != second.resolve()
+    ):
+        raise InputError("For a whole folder, the two files' names must differ by one part, like 12_flng and 12_lngc")
+    return general
+
+
 def _merged(base: dict[str, Any], top: dict[str, Any]) -> dict[str, Any]:
     return base | {key: _merged(base.get(key, {}), new) if isinstance(new, dict) else new for key, new in top.items()}
 

@@ -35,9 +35,11 @@ def seconds_of(text: "pd.Series[str]", remarks: list[str]) -> Array | None:
 
 def _day_or_month_first(text: "pd.Series[str]", first: str, remarks: list[str]) -> Array | None:
     """Only the time from row to row matters, so the order matters only if the record passes midnight."""
-    plain = re.sub(r"(:\d\d)\.\d+", r"\1", first)
+    plain = re.sub(r"(?<=:\d\d)\.\d+| [AP]M$", "", first)
     with warnings.catch_warnings(action="ignore"):
         layouts = {guess_datetime_format(plain, dayfirst=day_first) or "" for day_first in (True, False)} - {""}
+    if first.endswith((" AM", " PM")):
+        layouts = {layout.replace("%H", "%I") + " %p" for layout in layouts}
     readings = [  # a fraction of zero is often left out
         np.fmax(_parsed(text, layout), _parsed(text, layout.replace("%S", "%S.%f"))) for layout in sorted(layouts)
     ]

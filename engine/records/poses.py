@@ -54,7 +54,7 @@ def angles_of(matrices: Array) -> Array:
     """Roll, pitch and yaw in degrees, for Rz·Ry·Rx: (n, 3, 3) → (3, n)."""
     along = matrices[:, :, 0]
     roll, yaw = np.arctan2(matrices[:, 2, 1], matrices[:, 2, 2]), np.arctan2(along[:, 1], along[:, 0])
-    return np.degrees([roll, np.arctan2(-along[:, 2], np.hypot(along[:, 0], along[:, 1])), yaw])
+    return np.degrees([roll, np.arctan2(-along[:, 2], np.sqrt(along[:, 0] ** 2 + along[:, 1] ** 2)), yaw])
 
 
 def _turned(pose: Pose, dofs: tuple[str, ...], turn: Array) -> Pose:

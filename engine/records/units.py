@@ -15,6 +15,7 @@ _SPELLINGS = {
     "rad": "radians?", "s": r"secs?\.?|seconds?", "ms": "msecs?|milliseconds?", "us": "[µμ]s|usecs?|microseconds?",
     "min": "minutes?", "h": "hrs?|hours?",
 }  # fmt: skip
+_ANY_SPELLING = re.compile("|".join(f"(?P<{name}>{spelling})" for name, spelling in _SPELLINGS.items()))
 _KIND_POWERS = {"length": 1.0, "angle": 0.0, "time": 0.5}
 _OTHER_POWERS = (
     dict.fromkeys(("n", "kn", "mn", "kgf", "tf", "lbf", "kip", "kg", "t", "te", "tonne"), 3.0)
@@ -36,7 +37,7 @@ class Unit(NamedTuple):
 def unit_of(text: str) -> Unit | None:
     """Of a length, an angle or a time, in any letter case."""
     text = text.strip().lower()
-    name = next((name for name, spelling in _SPELLINGS.items() if re.fullmatch(spelling, text)), text)
+    name = match.lastgroup or "" if (match := _ANY_SPELLING.fullmatch(text)) else text
     return next((Unit(name, kind, units[name]) for kind, units in UNITS.items() if name in units), None)
 
 

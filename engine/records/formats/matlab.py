@@ -127,4 +127,4 @@ def _rigid_bodies(bodies: dict[str, Any], rate_hz: float | None, remarks: list[s
     residuals = np.reshape(bodies.get("Residual", np.zeros(places[:, 0].shape)), (len(names), -1))
     time = even_time(0, 1 / rate_hz, places.shape[2]) if rate_hz else None
     for name, place, matrix, residual in zip(names, places, matrices, residuals, strict=True):
-        yield from body_columns(name, place.T, matrix.T, residual, time, remarks)
+        yield from body_columns(name, place, matrix, residual, time, remarks)

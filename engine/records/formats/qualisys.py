@@ -19,32 +19,33 @@ NAMES = ("X", "Y", "Z", "Roll", "Pitch", "Yaw")
 
 def read(path: Path, sheet: str | None) -> RawTable:
     data, remarks = read_text(path)
-    rows = [[cell.strip() for cell in line.split("\t")] for line in opening_lines(data)]
+    rows = [line.split("\t") for line in opening_lines(data)]
     first = next((n for n, cells in enumerate(rows) if len(cells) >= PER_BODY and NUMBER.fullmatch(cells[0])), None)
-    keys = {cells[0]: [cell for cell in cells[1:] if cell] for cells in rows[:first]}
+    keys = {cells[0]: [cell.strip() for cell in cells[1:] if cell.strip()] for cells in rows[:first]}
     if not (bodies := keys.get("BODY_NAMES")):
         raise InputError("a Qualisys export with no rigid bodies; export 6D data")
     if first is None:
         raise InputError("there are no rows under the header")
-    labels = [cell for cells in rows[:first] if "Rot[0]" in cells for cell in cells]
+    labels = [cell.strip() for cells in rows[:first] if "Rot[0]" in "".join(cells) for cell in cells]
     leading = [label for label in labels[:2] if label in ("Frame", "Time")]
     width = len(leading) + (PER_BODY + 1) * len(bodies)
     table = read_cells(data, first, "\t", [("", "")] * width)
     for column in table.columns:
         if column.fault:
             raise InputError(column.fault)
-    cells = np.column_stack([column.values for column in table.columns])
-    count = np.flatnonzero(np.isfinite(cells).any(axis=1)).max(initial=0) + 1
-    cells, lines, remarks = cells[:count], table.lines[:count], [*remarks, *table.remarks]
-    is_spaced = np.isnan(cells[:, len(leading) + PER_BODY]).all()  # an empty cell follows each body
-    columns = [Column("Time", "s", cells[:, leading.index("Time")])] if "Time" in leading else []
+    is_filled = np.isfinite(table.columns[0].values) | np.isfinite(table.columns[-PER_BODY].values)
+    count = np.flatnonzero(is_filled).max(initial=0) + 1  # without empty lines at the end
+    cells, lines = [column.values[:count] for column in table.columns], table.lines[:count]
+    remarks += table.remarks
+    is_spaced = bool(np.isnan(cells[len(leading) + PER_BODY]).all())  # an empty cell follows each body
+    columns = [Column("Time", "s", cells[leading.index("Time")])] if "Time" in leading else []
     rate_hz = _stated(keys, "FREQUENCY")
     time = (lines - lines[0]) / rate_hz if rate_hz and not columns else None
     for place, body in enumerate(bodies):
-        own = cells[:, len(leading) + place * (PER_BODY + is_spaced) :]
-        columns += body_columns(body, own[:, :3], own[:, 7:PER_BODY], own[:, 6], time, remarks)
-    if len(cells) < (frames := _stated(keys, "NO_OF_FRAMES") or 0):
-        remarks.append(f"the file is incomplete: it holds {len(cells):,} of its {frames:,.0f} frames")
+        own = cells[len(leading) + place * (PER_BODY + is_spaced) :]
+        columns += body_columns(body, np.array(own[:3]), np.array(own[7:PER_BODY]), own[6], time, remarks)
+    if count < (frames := _stated(keys, "NO_OF_FRAMES") or 0):
+        remarks.append(f"the file is incomplete: it holds {count:,} of its {frames:,.0f} frames")
     return RawTable(tuple(columns), tuple(remarks), lines=lines)
 
 
@@ -56,16 +57,16 @@ def _stated(keys: dict[str, list[str]], key: str) -> float | None:
 def body_columns(
     body: str, place_mm: Array, matrix: Array, residual: Array, time: Array | None, remarks: list[str]
 ) -> list[Column]:
-    """Attitude comes from the matrix, as the file does not say how its own angles are defined."""
-    is_rotation = np.abs(np.linalg.det(np.nan_to_num(matrix).clip(-2, 2).reshape(-1, 3, 3)) - 1) < 0.01
-    lost = (residual < 0) | ~is_rotation | ~np.isfinite(place_mm).all(axis=1) | ~np.isfinite(matrix).all(axis=1)
-    pose = np.column_stack([place_mm, angles_of(matrix.reshape(-1, 3, 3).transpose(0, 2, 1)).T])
-    pose[lost] = np.nan
+    """Attitude comes from the matrix, as the file does not say how its own angles are defined. Frames run last."""
+    lengths_squared = np.einsum("ij,ij->j", matrix, matrix)  # of a rotation's three columns: 1 each
+    lost = (residual < 0) | ~(np.abs(lengths_squared - 3) < 0.05) | ~np.isfinite(place_mm).all(axis=0)
+    pose = np.vstack([place_mm, angles_of(matrix.reshape(3, 3, -1).T)])
+    pose[:, lost] = np.nan
     if lost.any():
         dropouts = int(lost[0] + (lost[1:] & ~lost[:-1]).sum())
         told = f"{dropouts:,} dropout" + "s" * (dropouts > 1)
         remarks.append(f"{body} is lost in {lost.sum():,} of {len(lost):,} frames, in {told}")
     return [
         Column(f"{body} {name}", unit, values, time, motion=(body, dof), is_position=True, from_matrix=True)
-        for name, unit, values, dof in zip(NAMES, ["mm"] * 3 + ["deg"] * 3, pose.T, DOFS, strict=True)
+        for name, unit, values, dof in zip(NAMES, ["mm"] * 3 + ["deg"] * 3, pose, DOFS, strict=True)
     ]
