@@ -2,6 +2,7 @@
 
     .venv/bin/python benchmarks/live.py fast   both vessels at 100 Hz over loopback, in real time: 12 minutes
     .venv/bin/python benchmarks/live.py day    24 hours at 10 Hz, as fast as it goes: about 20 minutes
+    .venv/bin/python benchmarks/live.py load   the processor's use by an ordinary watch, with no fault: 7 minutes
 
 The faults: packets lost, doubled and swapped; a sensor's clock stepped; the carrier's first sensor dead for a while;
 and the screen's thread kept busy for two seconds at a time.
@@ -35,7 +36,7 @@ from engine.site import load_site
 from engine.telegrams.values import checksum
 
 FAULT_SHARE = 0.002  # of packets, for each of loss, doubling and swapping
-FAST_S, FAST_HZ, DAY_S = 720.0, 100, 24 * 3600.0
+FAST_S, FAST_HZ, DAY_S, LOAD_S = 720.0, 100, 24 * 3600.0, 320.0
 SPARE = """
 [[carriers.sensors]]
 name = "spare"
@@ -128,6 +129,35 @@ def send_day(site_path, start_s, line):
     line.send([])
 
 
+def send_load(site_path, start_s, line):
+    """What is already past goes down the line, and the rest over loopback as its time comes."""
+    site = load_site(site_path)
+    record = Record("sea", simulate(find_condition("DL26"), duration_s=3600, seed=11, site=site))
+    batches = (list(batch) for _, batch in groupby(traffic(record, site, start_s), lambda packet: packet.received_s))
+    while (batch := next(batches))[0].received_s < time.time():
+        line.send(batch)
+        line.recv()
+    line.send([])
+    ports = {feed.name: feed.port for feed in site.feeds}
+    with socket.socket(type=socket.SOCK_DGRAM) as sender:
+        for batch in batches:
+            time.sleep(max(0.0, batch[0].received_s - time.time()))
+            for packet in batch:
+                sender.sendto(packet.data, ("127.0.0.1", ports[packet.feed]))
+
+
+def hurry(session, clock_s, batch):
+    """Deliver, and wait until the engine and its model have kept up."""
+    visit = session.visit
+    for packet in batch:
+        clock_s[0] = max(clock_s[0], packet.received_s)
+        session.deliver(packet)
+    while visit.history.end_s < visit.setting.time_s(clock_s[0]) - 1e-3:
+        time.sleep(0.0003)
+    while 0 < visit.model.reached_s < visit.history.end_s - 20 and visit.model.busy:
+        time.sleep(0.005)
+
+
 def spawn(target, *arguments):
     context = multiprocessing.get_context("spawn")
     ours, theirs = context.Pipe()
@@ -135,7 +165,7 @@ def spawn(target, *arguments):
     return process, ours
 
 
-def with_window(session, work):
+def with_window(session, work, stalls=True, frame_ms=100):
     """The window watches, and stalls now and then, until `work` has ended on another thread."""
     from PySide6.QtCore import QTimer
 
@@ -149,8 +179,12 @@ def with_window(session, work):
     def start(window):
         window.resize(1920, 1080)
         window.watch_live(session)
+        window._timer.setInterval(frame_ms)
         thread.start()
-        for interval_ms, then in ((30_000, stall), (200, lambda: thread.is_alive() or window.shut())):
+        for interval_ms, then in (
+            (30_000, lambda: stalls and stall()),
+            (200, lambda: thread.is_alive() or window.shut()),
+        ):
             timer = QTimer(window, interval=interval_ms)
             timer.timeout.connect(then)
             timer.start()
@@ -222,27 +256,52 @@ def day(folder):
             time.sleep(0.1)
         visit, hours = session.visit, 0
         while batch := line.recv():
-            for packet in batch:
-                clock_s[0] = max(clock_s[0], packet.received_s)
-                session.deliver(packet)
-            while visit.history.end_s < visit.setting.time_s(clock_s[0]) - 1e-3:
-                time.sleep(0.0005)
-            while 0 < visit.model.reached_s < visit.history.end_s - 20 and visit.model.busy:
-                time.sleep(0.005)
+            hurry(session, clock_s, batch)
             if visit.history.end_s >= 3600 * (hours + 1) - 1:
                 hours += 1
                 others = sum(p.memory_info().rss for p in ours.children() if p.pid != sender.pid) / 1e6
                 print(f"{hours:2} h: {ours.memory_info().rss / 1e6:.0f} MB, and {others:.0f} MB to train", flush=True)
 
-    with_window(session, work)
+    with_window(session, work, frame_ms=400)
     visit = session.visit
     gap = visit.history.samples(0, np.inf).column(GAP)
     print(f"of the last {len(gap):,} rows, {np.isnan(gap).sum():,} had no gap; raised:", raised(visit))
     print(f"recording: {visit.path.stat().st_size / 1e6:,.0f} MB")
 
 
+def load(folder):
+    """After half an hour of learning, over a span that holds a refit of every model."""
+    from engine.live.session import Session
+
+    site_path, clock_s = write_site(folder), [start_s := round(time.time()) - 1800]
+    text = site_path.read_text("utf-8")
+    site_path.write_text(text[: text.rindex("[[carriers.sensors]]")], "utf-8")
+    sender, line = spawn(send_load, site_path, start_s + 0.1)
+    session, ours = Session(site_path, clock=lambda: clock_s[0] or time.time()), psutil.Process()
+
+    def used_s():
+        return np.array([sum(p.cpu_times()[:2]) for p in (ours, *ours.children()) if p.pid != sender.pid])
+
+    def work():
+        while session.visit is None:
+            time.sleep(0.1)
+        while batch := line.recv():
+            hurry(session, clock_s, batch)
+            line.send(None)
+        clock_s[0] = 0
+        time.sleep(10)
+        before_s = used_s()
+        time.sleep(LOAD_S)
+        shares = 100 * (used_s() - before_s) / LOAD_S
+        status = session.visit.history.status(np.inf)
+        print(f"{shares.sum():.1f}% of a core, {shares[1:].sum():.1f} of them to train; network: {status.network}")
+
+    with_window(session, work, stalls=False)
+    print("raised:", raised(session.visit))
+
+
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         os.environ["GAPWATCH_HOME"] = scratch
         os.environ.setdefault("QT_QPA_PLATFORM", "xcb" if "DISPLAY" in os.environ else "offscreen")
-        {"fast": fast, "day": day}[sys.argv[1]](Path(scratch))
+        {"fast": fast, "day": day, "load": load}[sys.argv[1]](Path(scratch))

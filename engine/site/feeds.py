@@ -106,9 +106,7 @@ class Feed(Section):
         default=None, description="That target's number, if the sensor follows several"
     )
     ignore: list[Ignorable] = Field(default=[], description="Values that the sensor sends but does not measure")
-    delay_s: float = Field(
-        default=0.0, ge=0, le=2, description="From measuring to arriving, for telegrams that state no time"
-    )
+    delay_s: float = Field(default=0.0, ge=0, le=2, description="From measuring to arriving")
 
     @property
     def layout(self) -> str:
