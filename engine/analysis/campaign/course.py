@@ -92,7 +92,8 @@ class Course:
             parts.append(self._paths(trained, slice(start, start + WINDOWS_AT_ONCE)))
         mean, shape = map(np.concatenate, zip(*parts, strict=True))
         half_width = self._half_widths(mean, shape).astype(np.float32)
-        cells = np.ix_(self._shown, np.searchsorted(NEEDED, SCORED), [*map(self._columns.index, self._channels)])
+        columns = np.array([self._columns.index(name) for name in self._channels])
+        cells = np.ix_(self._shown, np.searchsorted(NEEDED, SCORED), columns)
         time = self._time[self._shown]
         return Trial.of(self._name, self._channels, time, self._outcomes, mean[cells], half_width[cells])
 

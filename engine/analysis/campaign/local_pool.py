@@ -4,8 +4,10 @@ import multiprocessing
 import os
 import signal
 import time
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
+from multiprocessing import resource_tracker
 from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
 
@@ -50,7 +52,7 @@ class LocalPool:
     def _start(self) -> Connection:
         ours, theirs = multiprocessing.Pipe()
         process = multiprocessing.get_context("spawn").Process(target=_serve, args=(theirs,), name="campaign")
-        with theirs:
+        with theirs, _ctrl_c_held():
             process.start()
             self._lanes[ours] = _Lane(process)
         return ours
@@ -82,6 +84,17 @@ class LocalPool:
     def close(self) -> None:
         for pipe in list(self._lanes):
             self._end(pipe)
+
+
+@contextmanager
+def _ctrl_c_held() -> Iterator[None]:
+    """A process that starts meanwhile inherits this, and so prints no traceback for a Ctrl+C while it loads."""
+    with ExitStack() as stack:
+        if hasattr(signal, "pthread_sigmask"):
+            resource_tracker.ensure_running()  # its own start would lift the hold
+            held = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+            stack.callback(signal.pthread_sigmask, signal.SIG_SETMASK, held)
+        yield
 
 
 def _send(pipe: Connection, message: object) -> None:
