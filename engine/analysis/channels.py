@@ -126,6 +126,8 @@ def _blank_spikes(values: Array, usual_steps: float, wraps: bool) -> int:
     if bound == 0 or not len(leaps):
         return 0
     lone = leaps[1:][(np.diff(leaps) == 1) & (np.sign(steps[leaps[1:]]) != np.sign(steps[leaps[:-1]]))]
+    further = np.maximum(sizes[np.maximum(lone - 2, 0)] * (lone > 1), np.r_[sizes, 0][lone + 1])
+    lone = lone[np.minimum(sizes[lone - 1], sizes[lone]) > 3 * further]  # the tip of a real, sharp peak has flanks
     values[np.flatnonzero(is_known)[lone]] = np.nan
     return len(lone)
 

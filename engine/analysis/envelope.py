@@ -21,15 +21,15 @@ class Envelope:
             self._levels.append((np.fmin.reduceat(low, starts), np.fmax.reduceat(high, starts)))
 
     def points(self, start_s: float, end_s: float, pixels: int) -> tuple[Array, Array]:
-        """A line through the stretch and a sample beyond each end. NaN breaks it."""
+        """A line through the stretch. NaN breaks it."""
         time, holes = self.channel.time, self.channel.holes
-        first = max(int(np.searchsorted(time, start_s)) - 1, 0)
-        end = min(int(np.searchsorted(time, end_s, "right")) + 1, len(time))
+        first, end = int(np.searchsorted(time, start_s)), int(np.searchsorted(time, end_s, "right"))
         known, pixel_s = self.channel.known[0], (end_s - start_s) / pixels
         opens, closes = known[holes], known[holes + 1]
         in_view = (closes > start_s) & (opens < end_s)
         if end - first <= WHOLE_PER_PIXEL * pixels:
-            x, y, breaks = time[first:end], self.channel.values[first:end], opens[in_view]
+            rows = slice(max(first - 1, 0), end + 1)
+            x, y, breaks = time[rows], self.channel.values[rows], opens[in_view]
         else:
             columns, y = self._reduced(first, end, start_s + pixel_s * np.arange(pixels + 1))
             hole_columns = (opens[in_view & (closes - opens > pixel_s)] - start_s) // pixel_s
@@ -43,7 +43,8 @@ class Envelope:
         size = FAN**level
         blocks = slice(first // size, -(-end // size))
         low, high = (values[blocks] for values in self._levels[level])
-        bounds = np.searchsorted(self.channel.time[::size][blocks], edges_s)  # a block counts where it begins
+        begins_s = np.maximum(self.channel.time[::size][blocks], self.channel.time[first])
+        bounds = np.searchsorted(begins_s, edges_s)  # a block counts where it begins
         bounds[0], bounds[-1] = 0, len(low)
         columns = np.flatnonzero(np.diff(bounds))
         pairs = np.c_[np.fmin.reduceat(low, bounds[columns]), np.fmax.reduceat(high, bounds[columns])]

@@ -59,6 +59,11 @@ class GapExtremes:
     minima_m: Array  # one for each whole cycle, in order of time
     tail: Tail | None  # None with too few deep minima
 
+    @property
+    def outdoes_tail(self) -> bool:
+        """In under three hours it went lower than the estimate for three, which is then likely too wide."""
+        return self.tail is not None and self.hours * 3600 < STORM_S and self.least_m < self.tail.most_probable_m
+
     def observed_rates(self) -> tuple[Array, Array]:
         """The minima from the least up, and how often in an hour one was that low. Past the 50th they are thinned."""
         count = len(self.minima_m)

@@ -14,7 +14,7 @@ LOADINGS = {"full load": r"\b(full|laden|loaded)", "ballast": r"\bballast"}  # a
 class Loading(NamedTuple):
     condition: str  # the test's name
     loading: str  # one of `LOADINGS`; empty if the table does not say
-    weather: str  # equal for tests whose numbers in the table are all equal
+    weather: str  # equal for tests whose numbers in the table are all equal; empty if it gives none
 
 
 def folder_loadings(folder: Path) -> tuple[dict[Path, Loading], list[str]]:
@@ -25,8 +25,8 @@ def folder_loadings(folder: Path) -> tuple[dict[Path, Loading], list[str]]:
     for path in inputs.paths:
         row = table.loc[path.name]
         said = [name for name, words in LOADINGS.items() if re.search(words, str(row.get("loading")), re.IGNORECASE)]
-        weather = str(numbers.loc[path.name].to_numpy(float).tolist())
-        found[path] = Loading(str(row[TEST]), said[0] if len(said) == 1 else "", weather)
+        weather = numbers.loc[path.name].dropna().to_json()
+        found[path] = Loading(str(row[TEST]), said[0] if len(said) == 1 else "", weather.strip("{}"))
     return found, inputs.notes
 
 
@@ -34,7 +34,7 @@ def matched_cases(tests: Sequence[Loading | None]) -> list[tuple[int, int]]:
     """The places of a full and a ballast test. Several in one weather are paired in order."""
     places: dict[str, dict[str, list[int]]] = {}
     for place, test in enumerate(tests):
-        if test is not None and test.loading:
+        if test is not None and test.loading and test.weather:
             places.setdefault(test.weather, {name: [] for name in LOADINGS})[test.loading].append(place)
     return sorted(
         pair for full, ballast in map(dict.values, places.values()) for pair in zip(full, ballast, strict=False)

@@ -2,8 +2,8 @@
 
 from PySide6.QtGui import QColor
 
-from console.theme import PALETTES, Palette
-from console.views.analysis.sheet import Colour
+from console.theme import PALETTES, Palette, mixed
+from console.views.analysis.sheet import FAINT, Colour
 
 MOST_OVERLAID = 6
 OVERLAYS = {
@@ -14,4 +14,6 @@ OVERLAYS = {
 
 
 def colour_of(colour: Colour, palette: Palette) -> QColor:
+    if colour == FAINT:
+        return mixed(palette.muted, palette.panel, 0.62)
     return QColor(getattr(palette, colour) if isinstance(colour, str) else OVERLAYS[palette][colour % MOST_OVERLAID])

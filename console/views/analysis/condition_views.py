@@ -7,7 +7,7 @@ import numpy as np
 
 from console.views.analysis.motion_views import columns_for
 from console.views.analysis.selection import Selection, Shown
-from console.views.analysis.sheet import Axis, Plot, Series, Sheet
+from console.views.analysis.sheet import FAINT, Axis, Plot, Series, Sheet
 from engine.analysis.loadings import LOADINGS, matched_cases
 from engine.samples import DOFS, FLNG
 
@@ -43,7 +43,7 @@ def _bars(chosen: Selection, names: Sequence[str], labels: list[str], groups: Ma
         for place, (title, records) in enumerate(groups.items()):
             heights = np.array([_amplitude(chosen, each, name, MEASURES[measure]) for each in records])
             along = np.arange(len(records)) + (place - (len(groups) - 1) / 2) * width
-            bars.append(Series(title or measure, (0, "muted")[place], along, heights, "bars", width=0.92 * width))
+            bars.append(Series(title or measure, (0, FAINT)[place], along, heights, "bars", width=0.92 * width))
         if any(np.isfinite(bar.y).any() for bar in bars):
             plots.append(Plot(Axis(names=labels), chosen.axis(name, from_zero=True), bars))
     if not plots:

@@ -58,7 +58,8 @@ class Controls(QWidget):
             box.setMaximumWidth(200)
             box.setMaxVisibleItems(30)
         self._models = menu_button("Models ▾", f"Up to {MOST_OVERLAID}", dict.fromkeys(MODEL_NAMES, changed))
-        for action in self._models.menu().actions():
+        self.model_menu = self._models.menu()
+        for action in self.model_menu.actions():
             action.setCheckable(True)
             action.setChecked(action.text() in USUAL_MODELS)
         self.run = button("Run", run, "Train and score the chosen models that have not yet been run on this record")
@@ -82,7 +83,7 @@ class Controls(QWidget):
 
     @property
     def models(self) -> list[str]:
-        return [action.text() for action in self._models.menu().actions() if action.isChecked()]
+        return [action.text() for action in self.model_menu.actions() if action.isChecked()]
 
     def choose(self, name: str, text: str) -> None:
         self.options[name] = text
@@ -97,7 +98,7 @@ class Controls(QWidget):
             switch.show_choice(self.options[name])
         for place, horizon_s in enumerate(HORIZONS_S):
             self.horizon.setItemText(place, f"{horizon_s * seconds:.3g} s ahead")
-        for action in self._models.menu().actions():
+        for action in self.model_menu.actions():
             action.setEnabled(action.isChecked() or len(self.models) < MOST_OVERLAID)
 
 

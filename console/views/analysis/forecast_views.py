@@ -4,7 +4,7 @@ import pandas as pd
 
 from console.views.analysis.motion_views import columns_for, down_the_columns
 from console.views.analysis.selection import Selection, title_of
-from console.views.analysis.sheet import TIME, Axis, Colour, Plot, Series, Sheet, Style
+from console.views.analysis.sheet import FAINT, TIME, Axis, Colour, Plot, Series, Sheet, Style
 from engine.forecast.protocol import HORIZONS_S
 from engine.samples import GAP
 
@@ -59,12 +59,12 @@ def forecasts(chosen: Selection) -> Sheet:
     plots, time = [], Axis("Time", *chosen.units.time, span=span)
     for name in down_the_columns(names):
         lines = [Series.in_time(m, _colour(chosen, m), studied.forecast(m, name, horizon_s)) for m in trials]
-        measured = Series.in_time("measured", "muted", studied.envelopes[name])
+        measured = Series.in_time("measured", FAINT, studied.envelopes[name])
         plots.append(Plot(time, chosen.axis(name), [measured, *lines]))
     if not plots:
         return Sheet(note=NOT_FORECAST)
     note = f"Each forecast is drawn at the time that it was for, {horizon_s * time.factor:.3g} s after it was made."
-    return Sheet(plots, 1 + (len(names) > 6), TIME, [("measured", "muted", "line"), *_keys(chosen, "line")], note=note)
+    return Sheet(plots, 1 + (len(names) > 6), TIME, [("measured", FAINT, "line"), *_keys(chosen, "line")], note=note)
 
 
 def coupling(chosen: Selection) -> Sheet:

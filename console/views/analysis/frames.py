@@ -12,7 +12,7 @@ from console.views.scales import round_step
 from engine.samples import Array
 
 LEFT, RIGHT, TITLE, BOTTOM, ROW_NAMES, TURNED_NAMES = 48, 14, 19, 32, 104, 58  # pixels round a plot
-LOG_DECADES = 7  # at most, under the greatest value
+LOG_DECADES = 9  # at most, under the greatest value
 
 
 @dataclass(frozen=True)

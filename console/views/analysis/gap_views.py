@@ -8,7 +8,7 @@ import pandas as pd
 
 from console.views.analysis.motion_views import NO_PAIR, in_time
 from console.views.analysis.selection import Selection
-from console.views.analysis.sheet import TIME, Axis, Colour, Plot, Series, Sheet, Style
+from console.views.analysis.sheet import FAINT, TIME, Axis, Colour, Plot, Series, Sheet, Style
 from engine.analysis.extremes import ASSUMPTIONS, STORM_S
 from engine.samples import GAP
 
@@ -32,7 +32,7 @@ def gap_and_index(chosen: Selection) -> Sheet:
     (unit, length), seconds, lines, rows = chosen.units.length, chosen.units.time.factor, [], []
     for each, index, envelope in compared:
         if index is not None and envelope is not None:
-            lines.append(Series.in_time(each.title, each.colour if len(compared) > 1 else "muted", envelope))
+            lines.append(Series.in_time(each.title, each.colour if len(compared) > 1 else FAINT, envelope))
             sizes = {"RMS error": index.rms_error_m, "Mean error": index.bias_m, "Most too wide": index.worst_excess_m}
             times = {"Missed, s": index.missed_s * seconds, "False, s": index.false_s * seconds}
             rows.append(
@@ -45,13 +45,13 @@ def gap_and_index(chosen: Selection) -> Sheet:
         plots, keys = [gap, replace(gap, y=replace(gap.y, title="Published index"), series=lines)], chosen.keys()
     else:
         plots = [replace(gap, series=[replace(lines[0], name="Published index"), *gap.series])]
-        keys = [*chosen.keys(), ("Published index", "muted", "line")]
+        keys = [*chosen.keys(), ("Published index", FAINT, "line")]
     return Sheet(plots, 1, TIME, keys, pd.DataFrame(rows), INDEX_TIPS, INDEX_NOTE)
 
 
 def gap_extremes(chosen: Selection) -> Sheet:
     (unit, length), seconds = chosen.units.length, chosen.units.time.factor
-    series, rows = [], []
+    series, rows, doubts = [], [], []
     for each in chosen.records:
         if (found := each.studied.extremes) is None:
             continue
@@ -62,6 +62,10 @@ def gap_extremes(chosen: Selection) -> Sheet:
             likeliest, (low, high), shape = tail.most_probable_m, tail.interval_m, tail.shape
             along = np.linspace(min(likeliest, found.least_m), tail.threshold_m, 80)
             series.append(Series(f"{each.title}, fitted tail", each.colour, along, tail.rate_per_hour(along)))
+        if found.outdoes_tail:
+            doubts.append(f"{each.name} is shorter than three hours, and has already gone lower than its estimate.")
+        elif tail is None:
+            doubts.append(f"{each.name} has too few deep minima for a fit.")
         rows.append(
             {
                 "Record": each.title,
@@ -91,7 +95,7 @@ def gap_extremes(chosen: Selection) -> Sheet:
         ("Fitted tail", series[0].colour if len(rows) == 1 else "muted", "line"),
     ]
     keys += [(limit.name.capitalize(), limit.colour, limit.style) for limit in limits]
-    return Sheet([plot], keys=keys, table=pd.DataFrame(rows), tips=tips, note=ASSUMPTIONS)
+    return Sheet([plot], keys=keys, table=pd.DataFrame(rows), tips=tips, note=" ".join([*doubts, ASSUMPTIONS]))
 
 
 def _limits(chosen: Selection) -> list[tuple[str, float]]:

@@ -74,8 +74,9 @@ def spectra(chosen: Selection) -> Sheet:
     if not any(map(len, found)):
         return Sheet(note="Too few unbroken samples for a spectrum.")
     lowest, highest = min(hz[1] for hz in found if len(hz)), max(hz[-1] for hz in found if len(hz))
-    is_coarse = lowest > WAVE_BAND_HZ[0]
-    span = (lowest, highest) if log else (0.0, highest if is_coarse else min(highest, 0.6 * WAVE_BAND_HZ[1]))
+    if lowest < WAVE_BAND_HZ[0]:  # it opens on the drift and the waves; zooming out shows the rest
+        highest = min(highest, (1.5 if log else 0.6) * WAVE_BAND_HZ[1])
+    span = lowest * log, highest
     plots, frequency = [], Axis("Frequency", *chosen.units.frequency, log=log, span=span)
     for name in names:
         records = chosen.alike(name)

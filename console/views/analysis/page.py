@@ -15,7 +15,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 from console import wording
 from console.views.analysis import exports
 from console.views.analysis.canvas import HINT, Canvas
-from console.views.analysis.figure_table import FigureTable
+from console.views.analysis.figure_table import MOST_ROWS, FigureTable
 from console.views.analysis.sheet import Sheet
 from console.views.dialogs import ask_file
 from console.views.figures import JobBar
@@ -55,8 +55,9 @@ class Page(QWidget):
         self.canvas.show_sheet(sheet)
         self.canvas.setVisible(bool(sheet.plots))
         self.tools.setVisible(bool(sheet.link))
-        self.note.setText(sheet.note)
-        self.note.setVisible(bool(sheet.note))
+        is_cut = sheet.table is not None and len(sheet.table) > MOST_ROWS
+        self.note.setText(f"The first {MOST_ROWS:,} rows; an export has them all." if is_cut else sheet.note)
+        self.note.setVisible(bool(self.note.text()))
         is_empty = not sheet.plots and sheet.table is None
         self.note.setAlignment(Qt.AlignmentFlag.AlignCenter if is_empty else Qt.AlignmentFlag.AlignLeft)
         self.note.setContentsMargins(*(160, 0) * 2 if is_empty else (0,) * 4)

@@ -135,7 +135,12 @@ class SheetPainter:
             cell = QRectF(box.left() + column * width, box.top() + row * height, width - 1, height - 1)
             share = 0.0 if math.isnan(value) else min(max((value - low) / (high - low), 0), 1)
             self.painter.fillRect(cell, mixed(self.colours.instrument, self.colours.panel, 0.06 + 0.46 * share))
-            self.write(cell, wording.number(value, 2 if abs(value) < 10 else 0), "text", MIDDLE)
+            self.write(
+                cell,
+                wording.number(value, 0 if abs(value) >= 10 else 3 if width > 48 else 2 if width > 36 else 1),
+                "text",
+                MIDDLE,
+            )
         for row, name in enumerate(cells.index if frame.first else ()):
             place = QRectF(box.left() - ROW_NAMES, box.top() + row * height, ROW_NAMES - 8, height)
             self.write(place, name, side=RIGHT_SIDE)

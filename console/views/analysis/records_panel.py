@@ -44,7 +44,8 @@ class RecordsPanel(QWidget):
         self.more.setAccessibleName("More")
         self.more.menu().aboutToShow.connect(self._enable_editing)
         self.list.itemDoubleClicked.connect(lambda _: self._activate(self.list.chosen))
-        heading = row(label("Records", bold=True), 1, add, self.more, spacing=4, margins=(4, 0))
+        self._count = label("", 12, "muted", tip="How many are ticked")
+        heading = row(label("Records", bold=True), self._count, 1, add, self.more, spacing=4, margins=(4, 0))
         self.setLayout(column(heading, (self.list, 1), self.jobs, spacing=4))
         self.jobs.hide()
 
@@ -52,6 +53,11 @@ class RecordsPanel(QWidget):
         self.shelf.add(path, self._window.site, scale, choices)
         self.refresh()
         self._changed()
+
+    def show_entries(self) -> None:
+        entries = self.shelf.entries
+        self.list.show_entries(entries)
+        self._count.setText(f"{len(self.shelf.ticked)}/{len(entries)}" * (len(entries) > 1))
 
     def tick(self, entry: Entry, on: bool) -> None:
         if not self.shelf.tick(entry, on):

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 Span = tuple[float, float]
 Colour = int | str  # a place among the overlay colours, or the name of one of the palette's
 Style = Literal["line", "dashed", "marked", "dots", "bars", "area", "steps"]
+FAINT = "faint"  # a colour for what lies behind
 TIME, FREQUENCY = "time", "frequency"
 
 

@@ -68,9 +68,9 @@ class AnalysisTab(QWidget):
 
     def show_view(self) -> None:
         """After any change of choice."""
-        title, controls, shelf = self.views.title, self.controls, self.records.shelf
+        title, controls = self.views.title, self.controls
         view = VIEWS[title]
-        self.records.list.show_entries(shelf.entries)
+        self.records.show_entries()
         self.title.setText(title)
         records = self._records_for(view)
         for control in (controls.run, controls.train, controls.open):
