@@ -88,7 +88,7 @@ class ReportDialog(Dialog):
             is_recorded = path.suffix == SUFFIX or is_recording(path)
             self._kind, name = "folder" if path.is_dir() else "recording" if is_recorded else "record", str(path)
             site_path = None if self._kind == "recording" else window.site_path
-            self._order = Order(Path(), (path,), site=site_path and window.site, site_path=site_path)
+            self._order = Order(Path(), (path,), site=window.site if site_path else None, site_path=site_path)
         elif window.replay is not None:
             self._kind, name = "record", window.replay.name
             self._order = Order(Path(), record=window.replay.record, site=window.replay.site)

@@ -38,10 +38,11 @@ def test_it_tells_the_watch_as_it_went_also_while_it_goes_on(bench, swell, tmp_p
     do(Action.NOTE, text="<b>Tug alongside</b>")
     do(Action.SHELVE, "hawsers", "Tending line 3", 600)
     deadline = time.monotonic() + 60
-    while "Tending" not in str((found := read(bench, path))[1]):
-        assert time.monotonic() < deadline
-        time.sleep(0.3)
-    text, tables, document = found
+    with Recorded(path) as recorded:
+        while "Tending" not in str(recorded.events(kind="deed")):
+            assert time.monotonic() < deadline
+            time.sleep(0.1)
+    text, tables, document = read(bench, path)
     gap = history.samples(0, np.inf).column(GAP)
     assert "still being written" in text
     assert f"The least gap was {np.nanmin(gap):.2f} m" in text
@@ -76,5 +77,5 @@ def test_it_tells_the_watch_as_it_went_also_while_it_goes_on(bench, swell, tmp_p
     with sqlite3.connect(damaged) as database:
         database.execute("UPDATE events SET body = '{}' WHERE kind = 'alarm'")
     database.close()
-    with Recorded(damaged), pytest.raises(InputError, match="cannot read the recording"):
+    with pytest.raises(InputError, match="cannot read the recording"):
         read(bench, damaged)

@@ -38,14 +38,19 @@ def choices_in_words(choices: ImportChoices | None) -> dict[str, str]:
     return {"Import choices": "; ".join(f"{key} = {value}" for key, value in chosen.items())} if chosen else {}
 
 
+def remark(note: str) -> Paragraph:
+    """From a reader's note on a file."""
+    return Paragraph(f"Note: {note.rstrip('.')}.", small=True)
+
+
 def footer(title: str) -> str:
-    return f"{words.shortened(title, 70)} · Gapwatch {version('gapwatch')}"
+    return f"{words.shortened(title, 60)} · Gapwatch {version('gapwatch')}"
 
 
 def about_section(
     sources: Sequence[Source], site: Site, scale: float, settings: Mapping[str, str], notes: Sequence[str], pair: bool
 ) -> Section:
-    model_test = "; every length and time here is at full scale, by Froude's law" * (scale != 1)
+    model_test = "; lengths and times are given at full scale, by Froude's law" * (scale != 1)
     gap = f"{site.gap.at_rest_m:g} m at rest, limit {site.gap.limit_m:g} m"
     facts = {
         "Site": site.name,
@@ -56,8 +61,9 @@ def about_section(
     }
     inputs = [(source.name, source.role, source.sha256 or words.UNKNOWN) for source in sources]
     blocks: list[Block] = [
+        Paragraph(ADVISORY),
+        *map(remark, notes),
         Table("Settings.", ("Setting", "Value"), list(facts.items()), "l"),
         Table("Inputs.", ("Name", "What it is", "SHA-256"), inputs, "llc"),
-        *(Paragraph(words.capital(note), small=True) for note in (*notes, ADVISORY)),
     ]
     return Section("Inputs and settings", blocks)

@@ -17,7 +17,7 @@ from engine.analysis.reports import style
 from engine.analysis.reports.document import Block, Document, KeyFigures, Paragraph, Plot, Table
 from engine.analysis.reports.pdf_figure import POINTS_PER_INCH, FigureFlowable, write_text
 from engine.analysis.reports.pdf_fonts import BOLD, REGULAR, register_fonts, runs, width_of
-from engine.analysis.reports.words import printable, shortened, unbroken
+from engine.analysis.reports.words import printable, unbroken
 
 WIDTH = style.WIDTH_IN * POINTS_PER_INCH
 SIDE, TOP, BOTTOM = (A4[0] - WIDTH) / 2, 52, 50
@@ -154,14 +154,14 @@ def _column_widths(block: Table) -> list[float]:
 
 def _margins(document: Document, canvas: Canvas, _: object) -> None:
     canvas.saveState()
-    canvas.setFillColor(MUTED)
-    write_text(canvas, SIDE, 28, shortened(document.footer, 100), REGULAR, 7)
-    page, right = f"Page {canvas.getPageNumber()} of ", SIDE + WIDTH - 9
-    write_text(canvas, right - width_of(page, REGULAR, 7), 28, page, REGULAR, 7)
     if document.simulated:
         canvas.setFillColor(HexColor(style.SIMULATED))
         left = SIDE + WIDTH - width_of(document.simulated, BOLD, 8)
         write_text(canvas, left, A4[1] - 34, document.simulated, BOLD, 8)
+    canvas.setFillColor(MUTED)
+    write_text(canvas, SIDE, 28, document.footer, REGULAR, 7)
+    page, right = f"Page {canvas.getPageNumber()} of ", SIDE + WIDTH - 9
+    write_text(canvas, right - width_of(page, REGULAR, 7), 28, page, REGULAR, 7)
     canvas.translate(right, 28)
     canvas.doForm("pages")
     canvas.restoreState()

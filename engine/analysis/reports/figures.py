@@ -27,6 +27,7 @@ MOST_NUMBERED = 20  # rows of a matrix
 @dataclass(frozen=True)
 class Shades:
     steps: tuple[float, ...]  # one fewer than the blues
+    digits: int  # of a number under 10
 
     def keys(self) -> dict[str, Artist]:
         names = [f"under {self.steps[0]:g}", *(f"{a:g}–{b:g}" for a, b in pairwise(self.steps))]
@@ -40,7 +41,8 @@ class Shades:
         axes.pcolormesh(np.ma.masked_invalid(values), cmap=ListedColormap(BLUES), norm=norm, **edges)  # type: ignore[arg-type]
         for (row, column), value in np.ndenumerate(values if len(rows) <= MOST_NUMBERED else np.empty((0, 0))):
             colour = "white" if value >= self.steps[DARK_FROM - 1] else style.INK
-            text = "< −99" if value < -99 else "> 999" if value > 999 else words.fixed(value, _digits(value))
+            number = words.fixed(value, self.digits if abs(value) < 9.99 else 0)
+            text = "< −99" if value < -99 else "> 999" if value > 999 else number
             axes.text(column + 0.5, row + 0.5, text, ha="center", va="center", fontsize=6, color=colour)
         axes.set_xticks(np.arange(len(columns)) + 0.5, columns)
         axes.set_yticks(np.arange(len(rows)) + 0.5, rows)
@@ -49,11 +51,7 @@ class Shades:
         axes.spines[:].set_visible(False)
 
 
-def _digits(value: float) -> int:
-    return 2 if abs(value) < 9.995 else 0
-
-
-TRANSFER_SHADES, SKILL_SHADES = Shades((1.1, 1.5, 2, 4, 10)), Shades((0, 0.5, 0.8, 0.9, 0.99))
+TRANSFER_SHADES, SKILL_SHADES = Shades((1.1, 1.5, 2, 4, 10), 2), Shades((0, 0.5, 0.8, 0.9, 0.99), 3)
 
 
 def transfer_matrix(campaign: "Campaign", transfer: "Transfer | None" = None) -> Figure:
@@ -72,5 +70,4 @@ def transfer_matrix(campaign: "Campaign", transfer: "Transfer | None" = None) ->
     style.name_panel(axes, style.literal(transfer.title, 70) + ", as a ratio of RMS errors")
     style.fit_labels(axes, labels)
     axes.set_ylabel("Trained on")
-    axes.yaxis.set_label_coords(-(label_in + 0.1) / (style.WIDTH_IN - margins[0]), 0.5)
     return figure

@@ -3,18 +3,20 @@
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 from matplotlib.backend_bases import GraphicsContextBase, RendererBase
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
 from matplotlib.path import Path
 from matplotlib.transforms import Transform
-from reportlab.pdfgen.canvas import FILL_NON_ZERO, Canvas
+from reportlab.pdfgen.canvas import Canvas
 from reportlab.pdfgen.pathobject import PDFPathObject
 from reportlab.platypus import Flowable
 
 from engine.analysis.reports.pdf_fonts import BOLD, REGULAR, runs, width_of
 
 POINTS_PER_INCH = 72
+FILL_NON_ZERO = 1  # matplotlib's rule
 ASCENT, DESCENT = 0.76, 0.21  # DejaVu Sans's, as shares of its size
 _CAPS, _JOINS = ("butt", "round", "projecting"), ("miter", "round", "bevel")
 
@@ -98,7 +100,7 @@ class _Renderer(RendererBase):
             canvas.setLineWidth(gc.get_linewidth())
             canvas.setLineCap(_CAPS.index(gc.get_capstyle()))
             canvas.setLineJoin(_JOINS.index(gc.get_joinstyle()))
-            canvas.setDash([] if dashes is None else list(dashes), offset or 0)
+            canvas.setDash(np.array([] if dashes is None else dashes).tolist(), offset or 0)
         canvas.drawPath(outline, int(stroked), int(rgbFace is not None), FILL_NON_ZERO)
         canvas.restoreState()
 

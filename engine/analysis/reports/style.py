@@ -19,19 +19,21 @@ from engine.catalogue import Priority
 from engine.forecast.protocol import HORIZONS_S
 from engine.samples import Array
 
+Look = dict[str, Any]  # an artist's properties
+
 INK, MUTED, RULE, PALE, BLUE, PALE_BLUE = "#1f1f1f", "#5f6670", "#c9cdd3", "#f2f4f6", "#2d548b", "#b9cbe4"
 SIMULATED = "#6a3d9a"
 PRIORITY_COLOURS = {Priority.CAUTION: "#e3b800", Priority.WARNING: "#ef7d00", Priority.ALARM: "#c8102e"}
 LIMIT = PRIORITY_COLOURS[Priority.ALARM]
 SERIES = (BLUE, "#2a9d8f", "#8c6d46", "#b5589c", "#56a8dd", INK, "#7f9a2d", "#8a8f98")  # no alarm colours
-MARKERS, DASHES = "osD^vP*X", ("-", "--", "-.", ":")
-LIMIT_LOOK: dict[str, Any] = {"color": LIMIT, "linestyle": "--", "linewidth": 0.9}
-BASELINE_LOOK: dict[str, Any] = {"color": MUTED, "marker": "x", "linestyle": ":", "markersize": 3}  # persistence's
+MARKERS = "osD^vP*X"
+LIMIT_LOOK: Look = {"color": LIMIT, "linestyle": "--", "linewidth": 0.9}
+BASELINE_LOOK: Look = {"color": MUTED, "marker": "x", "linestyle": ":", "markersize": 3}  # persistence's
 
 WIDTH_IN = 6.85  # the text's, on A4
 TYPE_PT, SMALL_PT = 7.5, 6.5
 LINE_IN = 0.17  # of the legend
-RIGHT_IN = 0.1
+RIGHT_IN = 0.16
 _RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 # Both renderers write text as text, and find a font for what matplotlib's lacks.
@@ -43,10 +45,10 @@ def literal(text: str, most: int = 40) -> str:
     return shortened(printable(text), most).replace("$", r"\$")
 
 
-def series_look(number: int) -> dict[str, Any]:
-    """Told apart in grey too."""
+def series_look(number: int) -> Look:
+    """Told apart in grey too, by their markers."""
     kind = number % len(SERIES)
-    return {"color": SERIES[kind], "marker": MARKERS[kind], "linestyle": DASHES[number % 4], "markersize": 3}
+    return {"color": SERIES[kind], "marker": MARKERS[kind], "linestyle": "-", "markersize": 3}
 
 
 def line_key(**look: Any) -> Artist:
@@ -65,7 +67,7 @@ def panels(
     *,
     x_label: str = "",
     keys: Mapping[str, Artist] | None = None,
-    margins_in: tuple[float, float, float] = (0.62, 0.22, 0.1),
+    margins_in: tuple[float, float, float] = (0.56, 0.22, 0.1),
     shared_x: bool = False,
 ) -> tuple[Figure, list[Axes]]:
     """Panels row by row, under a legend. `margins_in` is the room to the left of, under and over each.
@@ -75,23 +77,27 @@ def panels(
     keys, (left, under, over) = keys or {}, margins_in
     rows, key_columns = math.ceil(count / columns), _key_columns(list(keys))
     head = LINE_IN * max(math.ceil(len(keys) / key_columns), simulated) + 0.03
-    pitch = over + panel_in + (0.04 if shared_x else under)
-    height = head + rows * pitch + under * shared_x + 0.17 * bool(x_label)
-    figure, cell = Figure((WIDTH_IN, height), dpi=200, facecolor="white", layout="none"), WIDTH_IN / columns
+    between = over + (0.04 if shared_x else under)
+    foot, panel_width = under + 0.17 * bool(x_label), WIDTH_IN / columns - left - RIGHT_IN
+    height = head + over + rows * panel_in + (rows - 1) * between + foot
+    figure = Figure((WIDTH_IN, height), dpi=200, facecolor="white")
+    grid = figure.add_gridspec(
+        rows, columns, left=left / WIDTH_IN, right=1 - RIGHT_IN / WIDTH_IN, bottom=foot / height,
+        top=1 - (head + over) / height, wspace=(left + RIGHT_IN) / panel_width, hspace=between / panel_in,
+    )  # fmt: skip
     all_axes = []
     for number in range(count):
-        row, column = divmod(number, columns)
-        x, y = column * cell + left, height - head - row * pitch - over - panel_in
-        axes = figure.add_axes((x / WIDTH_IN, y / height, (cell - left - RIGHT_IN) / WIDTH_IN, panel_in / height))
+        axes = figure.add_subplot(grid[number])
         is_lowest = number + columns >= count
         _dress(axes, x_ticks=10 // columns + 1, labelled=is_lowest or not shared_x)
         axes.set_xlabel(x_label if is_lowest else "")
         all_axes.append(axes)
+    figure.align_ylabels()
     if keys:
         look = {"frameon": False, "fontsize": TYPE_PT, "borderaxespad": 0, "borderpad": 0.2, "columnspacing": 1.4}
         figure.legend(list(keys.values()), list(keys), loc="upper left", ncols=key_columns, labelspacing=0.4, **look)
     if simulated:
-        stamp = {"color": SIMULATED, "fontsize": TYPE_PT, "fontweight": "bold"}
+        stamp: Look = {"color": SIMULATED, "fontsize": TYPE_PT, "fontweight": "bold"}
         figure.text(1 - RIGHT_IN / WIDTH_IN, 1 - 0.105 / height, "SIMULATED", ha="right", **stamp)
     return figure, all_axes
 
@@ -108,7 +114,7 @@ def _dress(axes: Axes, x_ticks: int, labelled: bool) -> None:
     axes.tick_params(labelbottom=labelled, grid_color="#e3e6ea", grid_linewidth=0.5)
     axes.grid(axis="y")
     axes.set_axisbelow(True)
-    for axis, ticks in ((axes.xaxis, x_ticks), (axes.yaxis, 4)):
+    for axis, ticks in ((axes.xaxis, x_ticks), (axes.yaxis, 5)):
         axis.label.set(fontsize=TYPE_PT, color=INK)
         axis.labelpad = 2.5
         axis.set_major_locator(MaxNLocator(ticks, steps=[1, 2, 5, 10]))
@@ -116,7 +122,6 @@ def _dress(axes: Axes, x_ticks: int, labelled: bool) -> None:
         formatter.set_powerlimits((-4, 6))
         axis.set_major_formatter(formatter)
         axis.get_offset_text().set_fontsize(SMALL_PT)
-    axes.yaxis.set_label_coords(-0.47 / (axes.get_position().width * WIDTH_IN), 0.5)
 
 
 def name_panel(axes: Axes, text: str) -> None:
@@ -142,8 +147,10 @@ def fit_labels(axes: Axes, labels: Sequence[str]) -> None:
 
 
 def horizon_axis(axes: Axes) -> None:
+    axes.set_xscale("log")
+    axes.minorticks_off()
     axes.set_xticks(HORIZONS_S, [f"{horizon_s:g}" for horizon_s in HORIZONS_S])
-    axes.set_xlim(-1, HORIZONS_S[-1] + 3)
+    axes.set_xlim(HORIZONS_S[0] / 1.2, HORIZONS_S[-1] * 1.2)
 
 
 def decades(axes: Axes, low: float, high: float) -> None:
@@ -166,9 +173,8 @@ def say_empty(axes: Axes, text: str) -> None:
     axes.set_yticks([])
 
 
-def draw_envelope(axes: Axes, envelope: Envelope, colour: str = BLUE, alpha: float = 1.0) -> None:
+def draw_envelope(axes: Axes, envelope: Envelope) -> None:
     """A line where the samples are few, and the band between their extremes where they are many. Holes stay open."""
     time, low, high = envelope.bins()
     if np.isfinite(low).any():
-        look = {"facecolor": colour, "edgecolor": colour, "linewidth": 0.5, "alpha": alpha, "joinstyle": "round"}
-        axes.fill_between(time, low, high, **look)
+        axes.fill_between(time, low, high, color=BLUE, linewidth=0.5, joinstyle="round")

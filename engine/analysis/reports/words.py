@@ -17,7 +17,7 @@ def printable(text: str) -> str:
 
 def unbroken(text: str) -> str:
     """No line may end between a number and its unit."""
-    return re.sub(r"(?<=\d) (?=(m|s|min|h|kN|UTC)\b)", "\xa0", text)
+    return re.sub(r"(?<=\d) (?=(m|s|min|h|kN|UTC)\b)|(?<=,) (?=°)", "\xa0", text)
 
 
 def shortened(text: str, most: int) -> str:
@@ -46,7 +46,7 @@ def percent(share: float, digits: int = 0, unknown: str = NONE) -> str:
     if 100 - step / 2 <= 100 * share < 100 - 1e-9:
         return f"> {100 - step:.{digits}f}%"
     if 100 + 1e-9 < 100 * share <= 100 + step / 2:
-        return "> 100%"
+        return f"{math.ceil(round(1000 * share / step, 6)) * step / 10:.{digits + 1}f}%"
     return fixed(100 * share, digits, "%", unknown)
 
 

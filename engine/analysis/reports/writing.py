@@ -82,7 +82,7 @@ def _recording(order: Order, report: Report) -> Document:
         course = past.course()
         found = Findings.of(course, past.stretches(course), report)
     site_text = Source("The site", "as last recorded", hashlib.sha256(course.last.site_text.encode()).hexdigest())
-    notes = ["The recording was not closed, so its checksum may have changed since."] * course.is_open
+    notes = ["the recording was not closed, so its checksum may have changed since."] * course.is_open
     return operation_document(found, [source, site_text], HYBRID, course.last.site.scale, notes)
 
 

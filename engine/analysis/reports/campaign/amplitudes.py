@@ -77,7 +77,7 @@ def _across_conditions(records: Sequence[Analysed], bodies: Sequence[Body]) -> P
     keys = {
         words.capital(body.name): style.area_key(colour) for body, colour in zip(bodies, style.SERIES, strict=False)
     }
-    margins, simulated = (0.62, style.room_under(labels), 0.08), selection.any_simulated(records)
+    margins, simulated = (0.56, style.room_under(labels), 0.08), selection.any_simulated(records)
     figure, panels = style.panels(
         len(dofs), 1, 0.58, simulated, keys=keys if len(keys) > 1 else None, margins_in=margins, shared_x=True
     )
@@ -107,7 +107,7 @@ def _full_against_ballast(campaign: Campaign, body: Body) -> Iterator[Block]:
         return
     labels = [" / ".join(style.literal(record.label, 10) for record in pair) for pair in pairs]
     looks = {"Full load": style.BLUE, "Ballast": style.PALE_BLUE}
-    keys, margins = {name: style.area_key(looks[name]) for name in looks}, (0.62, style.room_for(labels) + 0.05, 0.1)
+    keys, margins = {name: style.area_key(looks[name]) for name in looks}, (0.56, style.room_for(labels) + 0.05, 0.1)
     simulated, places = selection.any_simulated(records), np.arange(len(pairs))
     figure, panels = style.panels(len(dofs), 3, 0.95, simulated, keys=keys, margins_in=margins, shared_x=True)
     sizes = np.array([[body.amplitudes(record, dofs) for record in pair] for pair in pairs])
@@ -130,7 +130,7 @@ def statistics_section(campaign: Campaign) -> Section:
             other = ", ".join(filter(None, (words.shortened(name, 40), row["unit"])))
             figures = (words.significant(row[column]) for column in ("mean", "std", "min", "max"))
             periods = (
-                words.fixed(s, 1) for s in (row["zero_crossing_s"], spectrum.peak_period_s if spectrum else np.nan)
+                words.significant(s) for s in (row["zero_crossing_s"], spectrum.peak_period_s if spectrum else np.nan)
             )
             shape = (words.fixed(row[column]) for column in ("skewness", "kurtosis"))
             title = other if row["kind"] == OTHER else words.title_of(name)

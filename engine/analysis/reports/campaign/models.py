@@ -16,7 +16,8 @@ from engine.analysis.reports.figures import SKILL_SHADES, transfer_matrix
 from engine.forecast.protocol import HORIZONS_S
 from engine.samples import DOFS, GAP, PAIR
 
-MOST_TRANSFERS = 6
+MOST_TRANSFERS, MOST_ROWS = 6, 600
+DRAWN_S = 400.0  # of forecasts
 PROTOCOL = (
     "Each model learns from a test's first 70%, and is scored on the rest, all at the same moments; hybrid goes on "
     "learning as it forecasts. Skill is Nash–Sutcliffe's: 1 is perfect, and 0 no better than the mean. Persistence "
@@ -88,7 +89,7 @@ def _errors(medians: pd.DataFrame, models: list[str], channels: list[str], simul
     looks = [style.BASELINE_LOOK if name == BASELINE else style.series_look(n) for n, name in enumerate(models)]
     keys = {style.literal(name): style.line_key(**look) for name, look in zip(models, looks, strict=True)}
     figure, panels = style.panels(
-        len(channels), 3, 0.85, simulated, x_label="Horizon, s", keys=keys, margins_in=(0.62, 0.22, 0.22), shared_x=True
+        len(channels), 3, 0.72, simulated, x_label="Horizon, s", keys=keys, margins_in=(0.56, 0.22, 0.22), shared_x=True
     )
     errors = medians["rmse"].to_numpy().reshape(len(models), len(channels), -1)
     for number, (axes, channel) in enumerate(zip(panels, channels, strict=True)):
@@ -129,17 +130,18 @@ def _forecast(record: Analysed, model: str, remark: str) -> Plot:
     keys = {"Measured": style.line_key(color=style.INK), style.literal(model): style.line_key(color=style.SERIES[1])}
     keys["95% band"], columns = style.area_key(style.SERIES[1], alpha=0.25), 1 + (len(channels) > 3)
     figure, panels = style.panels(
-        len(channels), columns, 0.58, record.simulated, x_label="Time, s", keys=keys, margins_in=(0.45, 0.22, 0.2),
+        len(channels), columns, 0.54, record.simulated, x_label="Time, s", keys=keys, margins_in=(0.4, 0.22, 0.19),
         shared_x=True,
     )  # fmt: skip
     for axes, channel in zip([*by_column(panels[:6], columns), *panels[6:]], channels, strict=True):
         rows = record.forecast(model, channel, HORIZON_S).to_numpy()
+        rows = rows[: max(2, np.searchsorted(rows[:, 0], rows[0, 0] + DRAWN_S))]
         holes = np.flatnonzero(np.diff(rows[:, 0]) > 5) + 1
         time, measured, forecast, band = np.insert(rows, holes, np.nan, axis=0).T
         axes.fill_between(time, forecast - band, forecast + band, color=style.SERIES[1], alpha=0.25, linewidth=0)
         axes.plot(time, measured, color=style.INK, linewidth=0.6)
         axes.plot(time, forecast, color=style.SERIES[1], linewidth=0.6)
-        axes.set_xlim(time[0], min(time[-1], time[0] + 400))
+        axes.set_xlim(time[0], time[-1])
         style.name_panel(axes, words.title_of(channel))
     return Plot(f"{record.label}: what {model} forecast {HORIZON_S:g} s before, over the measurement.{remark}", figure)
 
@@ -153,8 +155,8 @@ def _by_test(campaign: Campaign, scores: pd.DataFrame, models: list[str]) -> Tab
         for model in models
     ]
     titles = [words.capital(words.name_of(name)) for name in channels]
-    caption = f"Skill at {HORIZON_S:g} s in each test." + words.only_some(600, len(rows), "the first")
-    return Table(caption, ("Test", "Model", *titles), rows[:600], "llr")
+    caption = f"Skill at {HORIZON_S:g} s in each test." + words.only_some(MOST_ROWS, len(rows), "the first")
+    return Table(caption, ("Test", "Model", *titles), rows[:MOST_ROWS], "llr")
 
 
 def _by_channel(medians: pd.DataFrame, models: list[str], channels: list[str], of_what: str) -> Table:

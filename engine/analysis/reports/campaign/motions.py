@@ -1,6 +1,7 @@
 """The sections on time histories, spectra and distributions."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -13,15 +14,15 @@ from engine.analysis.reports.campaign.selection import Body
 from engine.analysis.reports.document import Block, Paragraph, Plot, Section
 from engine.samples import DOFS
 
-HIGHEST_HZ, DECADES = 0.25, 7  # of a spectrum that are drawn
+HIGHEST_HZ, DECADES = 0.2, 8  # of a spectrum that are drawn
 MOST_SPECTRA = 4  # figures for the first body
 
 
-def draw_channel(axes: Axes, channel: Channel, **look: object) -> None:
+def draw_channel(axes: Axes, channel: Channel, **look: Any) -> None:
     """Rows that are absent leave a hole, as empty ones do."""
     time, values = channel.known
     holes = channel.holes + 1
-    axes.plot(np.insert(time, holes, np.nan), np.insert(values, holes, np.nan), linewidth=0.6, **look)  # type: ignore[arg-type]
+    axes.plot(np.insert(time, holes, np.nan), np.insert(values, holes, np.nan), linewidth=0.6, **look)
 
 
 def _present(campaign: Campaign, record: Analysed) -> tuple[list[Body], list[str]]:
@@ -56,6 +57,10 @@ def _history(campaign: Campaign, record: Analysed) -> Plot:
     return Plot(f"{record.label}: the motions, from the start of the part that the models are tested on.", figure)
 
 
+def _spelt_unit(dof: str) -> str:
+    return dof.rpartition("_")[2]
+
+
 def by_column(panels: Sequence[Axes], columns: int) -> list[Axes]:
     """So that the translations stand over one another, and the rotations."""
     return [axes for column in range(columns) for axes in panels[column::columns]]
@@ -77,10 +82,12 @@ def spectra_section(campaign: Campaign) -> Section:
 
 
 def _spectra(body: Body, records: Sequence[Analysed], caption: str) -> Plot:
-    looks = [style.series_look(number) | {"marker": "", "linewidth": 0.7} for number in range(len(records))]
+    looks: list[style.Look] = [
+        style.series_look(number) | {"marker": "", "linewidth": 0.6} for number in range(len(records))
+    ]
     keys = {selection.label(record): style.line_key(**look) for record, look in zip(records, looks, strict=True)}
     dofs, simulated = body.dofs(records), selection.any_simulated(records)
-    figure, panels = style.panels(len(dofs), 3, 1.1, simulated, x_label="Frequency, Hz", keys=keys, shared_x=True)
+    figure, panels = style.panels(len(dofs), 3, 1.0, simulated, x_label="Frequency, Hz", keys=keys, shared_x=True)
     for axes, dof in zip(panels, dofs, strict=True):
         highest = 0.0
         for record, look in zip(records, looks, strict=True):
@@ -88,8 +95,7 @@ def _spectra(body: Body, records: Sequence[Analysed], caption: str) -> Plot:
                 shown = (spectrum.frequency_hz > 0) & (spectrum.frequency_hz <= HIGHEST_HZ) & (spectrum.density > 0)
                 axes.plot(spectrum.frequency_hz[shown], np.log10(spectrum.density[shown]), **look)
                 highest = spectrum.density[shown].max(initial=highest)
-        unit = "m" if dof.endswith("_m") else "deg"
-        axes.set(xlim=(0, HIGHEST_HZ), ylabel=f"{words.capital(words.name_of(dof))}, {unit}²/Hz")
+        axes.set(xlim=(0, HIGHEST_HZ), ylabel=f"{words.capital(words.name_of(dof))}, {_spelt_unit(dof)}²/Hz")
         if highest:
             top = np.log10(highest) + 0.3
             style.decades(axes, max(top - DECADES, axes.get_ylim()[0]), top)
@@ -111,9 +117,9 @@ def _histograms(body: Body, record: Analysed) -> Plot:
         "Samples": style.area_key(style.PALE_BLUE),
         "Gaussian of the same mean and σ": style.line_key(color=style.INK),
     }
-    figure, panels = style.panels(len(dofs), 3, 0.72, record.simulated, keys=keys, margins_in=(0.62, 0.34, 0.06))
+    figure, panels = style.panels(len(dofs), 3, 0.72, record.simulated, keys=keys, margins_in=(0.56, 0.34, 0.06))
     for axes, dof in zip(panels, dofs, strict=True):
-        axes.set(xlabel=words.title_of(dof), ylabel=f"Density, 1/{words.unit_of(dof)}")
+        axes.set(xlabel=words.title_of(dof), ylabel=f"Density, 1/{_spelt_unit(dof)}")
         if histogram := record.histograms.get(body.channel(record, dof) or ""):
             values = np.linspace(histogram.edges[0], histogram.edges[-1], 120)
             axes.stairs(histogram.density, histogram.edges, fill=True, color=style.PALE_BLUE)

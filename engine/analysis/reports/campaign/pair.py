@@ -26,7 +26,7 @@ def without_gap(campaign: Campaign) -> str:
     names = [record.label for record in campaign.records if has_two_vessels(record.motions) and not record.extremes]
     return (
         f"The gap is unknown in {words.shortened(words.listed(names), 200)}: it needs all six motions of both vessels, "
-        "and an imported file's site, scale and axes to be settled."
+        "and an imported file's site, scale, axes and zero to be settled."
     ) * bool(names)
 
 
@@ -50,7 +50,7 @@ def relative_section(campaign: Campaign) -> Section:
 def _histories(records: Sequence[Analysed]) -> Plot:
     colours, names = list(zip(records, style.SERIES, strict=False)), (*PLANAR, GAP)
     keys = {selection.label(record): style.line_key(color=colour) for record, colour in colours}
-    simulated, margins = selection.any_simulated(records), (0.45, 0.22, 0.2)
+    simulated, margins = selection.any_simulated(records), (0.4, 0.22, 0.2)
     figure, panels = style.panels(
         len(names),
         1,
@@ -71,7 +71,7 @@ def _histories(records: Sequence[Analysed]) -> Plot:
 
 
 def _scatter(records: Sequence[Analysed]) -> Plot:
-    simulated, margins = selection.any_simulated(records), (0.62, 0.22, 0.2)
+    simulated, margins = selection.any_simulated(records), (0.56, 0.22, 0.2)
     figure, panels = style.panels(
         len(records), 3, 1.4, simulated, x_label=words.title_of(PLANAR[0]), margins_in=margins
     )
@@ -106,7 +106,9 @@ def _row(record: Analysed, gap: GapExtremes) -> tuple[str, ...]:
 
 
 def _exceedance(tests: Sequence[tuple[Analysed, GapExtremes]]) -> Plot:
-    looks = [style.series_look(number) | {"linestyle": "", "markersize": 2.2} for number in range(len(tests))]
+    looks: list[style.Look] = [
+        style.series_look(number) | {"linestyle": "", "markersize": 2.2} for number in range(len(tests))
+    ]
     keys = {selection.label(record): style.line_key(**look) for (record, _), look in zip(tests, looks, strict=True)}
     keys |= {"Fitted tail": style.line_key(color=style.MUTED), "Limit": style.line_key(**style.LIMIT_LOOK)}
     simulated = selection.any_simulated([record for record, _ in tests])

@@ -10,6 +10,7 @@ from engine.analysis.reports import words
 from engine.analysis.reports.about import Source, about_section, choices_in_words, footer
 from engine.analysis.reports.campaign import amplitudes, models, motions, pair, selection
 from engine.analysis.reports.document import Document, KeyFigure, KeyFigures, Paragraph, Section, Table
+from engine.forecast.models import HYBRID
 from engine.samples import GAP
 
 
@@ -24,7 +25,12 @@ def campaign_document(campaign: Campaign, sources: Sequence[Source]) -> Document
     }
     inputs = [Source(each.name, "simulated test" if each.simulated else "test", each.sha256) for each in records]
     failures = [(failure.record, failure.job, words.shortened(failure.cause, 600)) for failure in campaign.failures]
-    failed = Table("Left out of every figure and table.", ("File", "Job", "Cause"), failures, "l")
+    failed = Table(
+        "Left out: a file that could not be read, wholly; a model that failed, on that file.",
+        ("File", "Job", "Cause"),
+        failures,
+        "l",
+    )
     sections = [
         Section("Summary", [KeyFigures(list(_key_figures(campaign))), *map(Paragraph, filter(None, _story(campaign)))]),
         Section("What failed", [failed] * bool(failures)),
@@ -66,7 +72,7 @@ def _notes(campaign: Campaign) -> list[str]:
         for note in record.notes:
             told.setdefault(note, []).append(record.label)
     every = [record.label for record in campaign.records]
-    notes = (f"In {'every test' if labels == every else words.listed(labels)}: {note}" for note, labels in told.items())
+    notes = (f"in {'every test' if labels == every else words.listed(labels)}: {note}" for note, labels in told.items())
     return [*campaign.notes, *notes]
 
 
@@ -81,7 +87,7 @@ def _key_figures(campaign: Campaign) -> Iterator[KeyFigure]:
     yield KeyFigure("Tests analysed", f"{count}" + f" of {given}" * (count < given), f"{hours} at full scale")
     if tests := pair.with_gap(campaign):
         record, gap = min(tests, key=lambda test: test[1].least_m)
-        limit = f"In {record.label}; the limit is {words.fixed(gap.limit_m, unit='m')}"
+        limit = f"in {record.label}; the limit is {words.fixed(gap.limit_m, unit='m')}"
         yield KeyFigure("Least gap", words.fixed(gap.least_m, unit="m"), limit)
         passed = sum(gap.least_m < gap.limit_m for _, gap in tests)
         yield KeyFigure("Tests past the gap's limit", f"{passed} of {len(tests)}", "Of those in which it is known")
@@ -118,13 +124,14 @@ def _story(campaign: Campaign) -> Iterator[str]:
     yield pair.without_gap(campaign)
     sentences = [
         f"For the {what}, {model} had an error {words.fixed(ratio)} times that of persistence"
-        + ", so no model tried is of use there" * (ratio >= 1)
+        + ", which is no better" * (ratio >= 1)
         + "."
         for what, model, ratio in _best_models(campaign)
     ]
     if sentences:
         opening = f"Forecasts {HORIZON_S:g} s ahead are set against persistence, which takes nothing to change."
-        yield " ".join([opening, *sentences])
+        untried = HYBRID not in campaign.models and len(sentences) > 1
+        yield " ".join([opening, *sentences, *["The model that the watch uses, hybrid, was not run."] * untried])
     if transfers := [each for each in campaign.transfers if each.model == campaign.transfers[0].model]:
         losses = "; and ".join(
             f"{words.fixed(_usual_loss(each))} times its error in {each.motions}" for each in transfers

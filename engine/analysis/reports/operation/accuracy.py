@@ -20,7 +20,8 @@ class Accuracy:
 
     def __init__(self, course: Course) -> None:
         self.channels = channels = motions_and_gap(course.forecast_channels)
-        self._cells = np.ix_([step_of(h) for h in HORIZONS_S], [course.forecast_channels.index(n) for n in channels])
+        self._steps = [step_of(horizon_s) for horizon_s in HORIZONS_S]
+        self._columns = [course.forecast_channels.index(name) for name in channels]
         self._is_yaw = np.array([name.endswith("yaw_deg") for name in channels], bool)
         self._samples = Samples(channels, np.empty(0), np.empty((0, len(channels))))
         self._origins, self._said = np.empty(0), np.empty((0, 2, len(AHEAD_S), len(channels)))  # means, half-widths
@@ -31,7 +32,7 @@ class Accuracy:
         kept, origins = self._samples, forecasts["time"]
         time = np.r_[kept.time, samples.time]
         self._samples = Samples(self.channels, time, np.r_[kept.values, samples.select(self.channels).values])
-        said = np.stack([forecasts[field][:, *self._cells] for field in ("mean", "half_width")], axis=1)
+        said = np.stack([forecasts[field][:, self._steps][..., self._columns] for field in ("mean", "half_width")], 1)
         self._origins, self._said = np.r_[self._origins, origins], np.r_[self._said, said]
         self.made += len(origins)
         self.available = spans.joined(np.r_[self.available, spells(origins, UNBROKEN_S)], UNBROKEN_S)

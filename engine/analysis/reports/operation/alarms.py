@@ -63,11 +63,11 @@ def _leads(found: Findings) -> Iterator[Block]:
         )
         yield Table(caption, header, rows, "lr")
     if shown := _foremost(found.passings):
-        header = f"When, {found.clock}", "Limit", "Lead", "Stood", "Least gap"  # type: ignore[assignment]
+        titles = f"When, {found.clock}", "Limit", "Lead", "Stood", "Least gap"
         caption = "Each time that a limit was passed. An alarm stands on until its delay for clearing has run." + _cut(
             shown, found.passings
         )
-        yield Table(caption, header, [_passing(found, rising) for rising in shown], "llr")
+        yield Table(caption, titles, [_passing(found, rising) for rising in shown], "llr")
 
 
 def _passing(found: Findings, rising: Rising) -> tuple[str, ...]:

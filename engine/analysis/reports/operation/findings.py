@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from matplotlib.artist import Artist
@@ -20,7 +20,7 @@ from engine.forecast.progress import Progress, Report
 from engine.samples import Array
 
 TICKS_S = np.array([1, 2, 5, 10, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 10800, 21600, 43200, 86400])
-DAY_S, MOST_TICKS = 86400, 9
+DAY_S, MOST_TICKS = 86400, 7
 MOST_ROWS = 150  # of a table of events
 NO_DATA, OFF = "#dcdfe4", "#b1b6bf"
 
@@ -82,7 +82,7 @@ class Findings:
         panel_in: float,
         keys: Mapping[str, Artist],
         columns: int = 1,
-        margins_in: tuple[float, float, float] = (0.62, 0.22, 0.1),
+        margins_in: tuple[float, float, float] = (0.56, 0.22, 0.1),
     ) -> tuple[Figure, Sequence[Axes]]:
         """Over the whole watch, shaded where nothing is known."""
         shaded = {"Data lost": (self.lost, NO_DATA), "Watch off": (self.course.off, OFF)}
@@ -100,12 +100,12 @@ class Findings:
                 self.bars(axes, found, (0, 1), colour, transform=axes.get_xaxis_transform(), zorder=0.6)
         return figure, panels
 
-    def bars(self, axes: Axes, found: Array, height: tuple[float, float], colour: str, **look: object) -> None:
+    def bars(self, axes: Axes, found: Array, height: tuple[float, float], colour: str, **look: Any) -> None:
         """A short one is still seen, and those too near to tell apart are drawn as one."""
         if len(found):
             found = spans.joined(found, (self.course.end_s - self.course.start_s) / 2000)
             ranges, limits = [(start, end - start) for start, end in found], axes.dataLim.frozen()
-            axes.broken_barh(ranges, height, color=colour, linewidth=0.5, **look)  # type: ignore[arg-type]
+            axes.broken_barh(ranges, height, color=colour, linewidth=0.5, **look)
             axes.dataLim.set(limits)
 
     def _ticks(self, most: int) -> tuple[str, Array, list[str]]:
@@ -120,4 +120,5 @@ class Findings:
             unit, size = ("h", 3600) if step_s >= 3600 else ("min", 60) if step_s >= 60 else ("s", 1)
             return f"Time, {unit}", ticks, [f"{tick / size:g}" for tick in ticks]
         form = "%m-%d" if step_s >= DAY_S else "%m-%d %H:%M" if last - first > DAY_S else "%H:%M"
+        ticks = ticks[ticks < course.end_s - 0.02 * (course.end_s - course.start_s)]  # or its label would be cut
         return "Time, UTC", ticks, [format(setting.utc(tick + 1e-3), form + ":%S" * int(step_s < 60)) for tick in ticks]

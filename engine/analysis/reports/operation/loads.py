@@ -56,7 +56,7 @@ class Peak(NamedTuple):
 
 def _arm_limit(gauge: Gauge, level: int, end: int, site: Site) -> float | None:
     envelope = site.arms.envelopes[level]
-    return envelope and getattr(envelope, AXES[ARMS.index(gauge)])[end]
+    return getattr(envelope, AXES[ARMS.index(gauge)])[end] if envelope else None
 
 
 def _limit(gauge: Gauge, site: Site) -> float | None:
@@ -97,7 +97,7 @@ def loads_section(found: Findings) -> Section:
 
 def _panels(found: Findings, gauges: Sequence[Gauge], keys: Mapping[str, Artist]) -> tuple[Figure, dict[Gauge, Axes]]:
     """Returns the panels that have something in them."""
-    figure, panels = found.time_panels(len(gauges), 0.8, keys, margins_in=(0.62, 0.22, 0.22))
+    figure, panels = found.time_panels(len(gauges), 0.8, keys, margins_in=(0.56, 0.22, 0.22))
     drawn = {}
     for axes, gauge in zip(panels, gauges, strict=True):
         style.name_panel(axes, LABELS[gauge])

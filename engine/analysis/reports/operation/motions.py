@@ -1,6 +1,7 @@
 """The sections on the timeline, the gap and the motions."""
 
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -13,7 +14,7 @@ from engine.analysis.reports.operation.findings import MOST_ROWS, Findings
 from engine.analysis.reports.operation.risings import standing_spans
 from engine.analysis.reports.operation.tally import DISTANCE
 from engine.catalogue import ALARMS, Phase, Priority
-from engine.samples import GAP, PAIR, RELATIVE
+from engine.samples import DOFS, GAP, RELATIVE
 from engine.site import Site
 
 
@@ -51,7 +52,7 @@ def timeline_section(found: Findings) -> Section:
     return Section("Timeline", blocks)
 
 
-def draw_limit(axes: Axes, course: Course, limit: Callable[[Site], float | None], **look: object) -> None:
+def draw_limit(axes: Axes, course: Course, limit: Callable[[Site], float | None], **look: Any) -> None:
     """As it was at each moment."""
     points = [(time_s, limit(setting.site)) for *ends, setting in course.periods() for time_s in ends]
     time, values = np.array(points, float).T
@@ -63,7 +64,7 @@ def gap_section(found: Findings) -> Section:
     shown = {name: label for name, label in ((GAP, "Gap, m"), (DISTANCE, "Distance, m")) if tally.series[name].count}
     if not shown:
         return Section("The gap", [])
-    mark = {"marker": "o", "linestyle": "", "markersize": 5, "color": style.INK, "markerfacecolor": "none"}
+    mark: style.Look = {"marker": "o", "linestyle": "", "markersize": 5, "color": style.INK, "markerfacecolor": "none"}
     keys = {"Measured": style.area_key(style.BLUE), "Limit": style.line_key(**style.LIMIT_LOOK)}
     keys[f"Least: {words.fixed(least.value, unit='m')}"] = style.line_key(**mark)
     figure, panels = found.time_panels(len(shown), 2.0 / len(shown) ** 0.7, keys)
@@ -71,7 +72,7 @@ def gap_section(found: Findings) -> Section:
         style.draw_envelope(axes, tally.series[name])
         draw_limit(axes, found.course, lambda site: site.gap.limit_m)
         if tally.series[name].least == least:
-            axes.plot(least.time_s, least.value, clip_on=False, **mark)  # type: ignore[arg-type]
+            axes.plot(least.time_s, least.value, clip_on=False, **mark)
         axes.set_ylabel(label)
     captions = {
         GAP: "The gap while the carrier lay alongside: the least distance between the hulls' flat sides.",
@@ -96,9 +97,9 @@ def motions_section(found: Findings) -> Section:
     names = (*tally.motions, *(*RELATIVE, GAP) * tally.is_pair)
     if not any(tally.series[name].count for name in names):
         return Section("Motions", [])
-    drawn = [PAIR[dof + 6 * vessel] for dof in range(6) for vessel in range(2)] if tally.is_pair else tally.motions
+    drawn = sorted(tally.motions, key=lambda name: (DOFS.index("_".join(name.split("_")[-2:])), name))
     columns = 1 + (len(drawn) > 6)
-    figure, panels = found.time_panels(len(drawn), 0.62 if len(drawn) > 2 else 1.3, {}, columns, (0.45, 0.22, 0.2))
+    figure, panels = found.time_panels(len(drawn), 0.62 if len(drawn) > 2 else 1.3, {}, columns, (0.4, 0.22, 0.2))
     for axes, name in zip(panels, drawn, strict=True):
         style.name_panel(axes, words.title_of(name))
         style.draw_envelope(axes, tally.series[name])

@@ -78,7 +78,7 @@ def find_risings(course: Course) -> list[Rising]:
     warnings = {name: standing_spans(course, stages) for name, stages in WARNED_BY.items()}
     for rising in risings:
         if len(warned := warnings.get(rising.alarm, np.empty((0, 2)))):
-            start_s, end_s = warned[max(np.searchsorted(warned[:, 0], rising.time_s) - 1, 0)]
+            start_s, end_s = warned[max(int(np.searchsorted(warned[:, 0], rising.time_s)) - 1, 0)]
             rising.lead_s = rising.time_s - start_s if start_s < rising.time_s <= end_s else math.nan
     return risings
 

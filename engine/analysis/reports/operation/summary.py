@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from engine.alarms.deeds import Action
 from engine.alarms.gauges import ARMS, Gauge
 from engine.analysis.reports import words
-from engine.analysis.reports.about import Source, about_section, choices_in_words, footer
+from engine.analysis.reports.about import Source, about_section, choices_in_words, footer, remark
 from engine.analysis.reports.document import Document, KeyFigure, KeyFigures, Paragraph, Section
 from engine.analysis.reports.operation import alarms, loads, motions, quality, spans
 from engine.analysis.reports.operation.findings import Findings
@@ -44,7 +44,7 @@ def operation_document(
     )
     text = [*_caveats(found), *_story(found), quality.data_loss(found)]
     sections = [
-        Section("Summary", [KeyFigures(list(_key_figures(found))), *map(Paragraph, text)]),
+        Section("Summary", [KeyFigures(list(_key_figures(found))), *map(Paragraph, text), *map(remark, notes)]),
         motions.timeline_section(found),
         motions.gap_section(found),
         loads.loads_section(found),
@@ -53,7 +53,7 @@ def operation_document(
         quality.losses_section(found),
         motions.motions_section(found),
         alarms.log_section(found),
-        about_section(sources, site, scale, settings, notes, pair=found.tally.is_pair),
+        about_section(sources, site, scale, settings, (), pair=found.tally.is_pair),
     ]
     return Document(title, subtitle, sections, "SIMULATED DATA" * course.simulated, footer(title))
 
@@ -67,12 +67,15 @@ def _caveats(found: Findings) -> Iterator[str]:
             f"The recording was still being written, or had been cut off. This report ends at {found.at(course.end_s)}."
         )
     if has_two_vessels(course.channels) and not found.tally.is_pair:
-        yield "The gap and the loads are unknown: they need all six motions of both vessels."
+        yield (
+            "The gap and the loads are unknown, so the engine raises “Motion data lost” throughout. They need all six "
+            "motions of both vessels, and an imported file's site, scale, axes and zero to be settled."
+        )
 
 
 def _key_figures(found: Findings) -> Iterator[KeyFigure]:
     tally, course, passings = found.tally, found.course, found.passings
-    if tally.is_pair:
+    if has_two_vessels(course.channels):
         least, past_s = tally.gap.least, spans.total(tally.known["past limit"])
         limit = f"The limit is {words.fixed(course.setting(least.time_s).site.gap.limit_m, unit='m')}"
         remark = limit + f"; past it for {words.duration(past_s)}" * bool(past_s)
@@ -118,7 +121,7 @@ def _story(found: Findings) -> Iterator[str]:
         yield " ".join([motions.least_gap(found), *_unaligned(found)])
     elif tally.is_pair:
         yield "The gap was never known" + ("." if len(course.watched(WITH_CARRIER)) else ": no carrier was there.")
-    if worst := _worst_loads(found) if tally.is_pair else []:
+    if worst := _worst_loads(found):
         uses = words.listed([f"{words.percent(peak.use)} for {_in_a_sentence(peak)}" for peak in worst])
         yield f"Against their limits, the estimated peaks were {uses}. {loads.height_unknown(found)}".strip()
     sentences = []
