@@ -8,7 +8,7 @@ import json
 import math
 import sqlite3
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Self
@@ -51,15 +51,19 @@ class Batch:
     states: dict[str, tuple[float, bytes]] = field(default_factory=dict)
 
 
+def _read_only(path: Path) -> sqlite3.Connection:
+    return sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True, check_same_thread=False)
+
+
 def is_recording(path: Path) -> bool:
-    """Going by its first bytes: any SQLite file counts."""
-    try:
-        if not path.is_file():  # reading a pipe would use it up
-            return False
-        with path.open("rb") as file:
-            return file.read(16) == b"SQLite format 3\0"
-    except OSError:
-        return False
+    """By its name, or else as SQLite says. Opening it any other way would drop the locks of this process's writer."""
+    with suppress(OSError, sqlite3.Error):
+        if path.is_file():  # reading a pipe would use it up
+            if path.suffix.lower() == SUFFIX:
+                return True
+            with closing(_read_only(path)) as database:
+                return bool(database.execute("PRAGMA application_id").fetchone()[0] == APPLICATION_ID)
+    return False
 
 
 class RecordingWriter:
@@ -105,7 +109,7 @@ class RecordingReader:
         self.path = path
         self._layouts: dict[int, np.dtype[np.void]] = {}
         with self.reading():
-            self._database = sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True, check_same_thread=False)
+            self._database = _read_only(path)
         try:
             self._check_format()
         except InputError:
@@ -115,7 +119,7 @@ class RecordingReader:
     def _check_format(self) -> None:
         owner, version = (self._ask(f"PRAGMA {name}")[0][0] for name in ("application_id", "user_version"))
         if owner != APPLICATION_ID:
-            raise InputError(f"{self.path}: an SQLite file, but not a Gapwatch recording")
+            raise InputError(f"{self.path}: not a Gapwatch recording")
         if version > FORMAT_VERSION:
             raise InputError(f"{self.path}: format {version} needs a newer Gapwatch; this one reads {FORMAT_VERSION}")
 
