@@ -152,7 +152,7 @@ def tail(_: Path) -> None:
         return [extremes_of(dict.fromkeys((GAP, *CORNERS), channel), 3.0) for channel in channels]
 
     def simulated(name: str) -> list:
-        runs = (simulate(CONDITIONS[name], duration_s=3 * 3600, seed=seed) for seed in range(100, 120))
+        runs = (simulate(CONDITIONS[name], duration_s=3 * 3600, seed=seed) for seed in range(12))
         return [gap_extremes(Record(name, samples), SITE) for samples in runs]
 
     seas = {"Gaussian, waves alone": gaussian(waves)}

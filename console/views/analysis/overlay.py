@@ -36,9 +36,10 @@ def draw_crosshair(sheet: SheetPainter, frames: Sequence[Frame], under: Frame, p
         room = heading_box(frame)
         room.setLeft(room.left() + min(7 * len(frame.plot.y.label) + 8, room.width() / 2))
         for series in reversed(frame.plot.series) if linked else ():
-            if room.width() > 44:
-                text = brief(series.nearest(plot.x.value(place)) * frame.plot.y.factor)
-                room.setRight(room.right() - max(48, 8 + sheet.write(room, text, series.colour, RIGHT_SIDE)))
+            text = brief(series.nearest(plot.x.value(place)) * frame.plot.y.factor)
+            if sheet.width_of(text) < room.width():  # a number is never cut short
+                sheet.write(room, text, series.colour, RIGHT_SIDE)
+            room.setRight(room.right() - max(48, 8 + sheet.width_of(text)))
     y = round(point.y())
     sheet.painter.fillRect(QRectF(under.box.left(), y, under.box.width(), 1), line)
     _tag(sheet, QRectF(under.box.left() - LEFT, y - 7, LEFT + 4, 15), _reading(plot.y, under.y, under.y_at(point.y())))
@@ -49,5 +50,6 @@ def _reading(axis: Axis, span: Span, place: float) -> str:
 
 
 def _tag(sheet: SheetPainter, box: QRectF, text: str) -> None:
+    box.setWidth(max(box.width(), sheet.width_of(text) + 4))
     sheet.painter.fillRect(box, QColor(sheet.colours.text))
     sheet.write(box, text, "panel", MIDDLE)

@@ -5,7 +5,7 @@ import math
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPen
+from PySide6.QtGui import QColor, QPainter, QPen, QPixmap
 
 from console import wording
 from console.theme import Palette, font, mixed
@@ -49,12 +49,15 @@ class SheetPainter:
         painter.drawText(box, side | Qt.AlignmentFlag.AlignVCenter, text)
         return metrics.horizontalAdvance(text)
 
+    def width_of(self, text: str) -> float:
+        self.painter.setFont(self._small)
+        return self.painter.fontMetrics().horizontalAdvance(text)
+
     def _keys(self, sheet: Sheet, area: QRectF) -> float:
         """Returns the height that they take."""
         x, y = area.left() + LEFT, area.top()
-        self.painter.setFont(self._small)
         for name, colour, style in sheet.keys:
-            if x + min(KEY_WIDTH, self.painter.fontMetrics().horizontalAdvance(name)) + 24 > area.right():
+            if x + min(KEY_WIDTH, self.width_of(name)) + 24 > area.right():
                 x, y = area.left() + LEFT, y + KEY_ROW
             if style in ("bars", "area"):
                 self.painter.fillRect(QRectF(x + 3, y + 4, 12, 10), self._fill(colour, style))
@@ -158,7 +161,11 @@ class SheetPainter:
 
     def _line(self, x: Array, y: Array, pen: QPen, smooth: bool = True) -> None:
         self.painter.setRenderHint(QPainter.RenderHint.Antialiasing, smooth)
-        self.painter.strokePath(pg.arrayToQPath(x, np.where(np.isfinite(x), y, np.nan), connect="finite"), pen)
+        path = pg.arrayToQPath(x, np.where(np.isfinite(x), y, np.nan), connect="finite")
+        if pen.widthF() == 1 and self._pixel_ratio > 1 and isinstance(self.painter.device(), QPixmap):
+            pen.setWidth(0)  # on a dense screen, two hairlines are much quicker than one wide line
+            self.painter.strokePath(path.translated(0, 1 / self._pixel_ratio), pen)
+        self.painter.strokePath(path, pen)
         self.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
 
     def _marks(self, x: Array, y: Array, colour: Colour, radius: float) -> None:

@@ -73,12 +73,9 @@ class Selection:
 
     def left_out(self) -> str:
         """Said under every plot, since a sample that is left out might have been the extreme."""
-        counts = {
-            each.name: max((channel.wild for channel in each.studied.channels.values()), default=0)
-            for each in self.records
-        }
-        told = [f"up to {count:,} a channel in {name}" for name, count in counts.items() if count]
-        return f"Wild samples are left out: {'; '.join(told[:3])}{' …' * (len(told) > 3)}." if told else ""
+        names = [each.name for each in self.records if any(channel.wild for channel in each.studied.channels.values())]
+        listed = ", ".join(names[:3]) + " and others" * (len(names) > 3)
+        return f"Wild samples are left out of {listed}; Statistics counts them." if names else ""
 
     def caption(self, named: bool) -> str:
         """The site and the scale, and whether any of it is simulated; `named` lists the records."""
