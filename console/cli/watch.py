@@ -38,4 +38,4 @@ def replay(
         from engine.sources import open_record
 
         open_record(record_path, site, scale, choices).period_s()
-    run_console(site, site_path, lambda window: window.open_record(record_path, scale))
+    run_console(site, site_path, lambda window: window.open_record(record_path, scale, choices=choices))

@@ -3,14 +3,15 @@
 import io
 import re
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from engine.errors import InputError
-from engine.records.dates import seconds_of
-from engine.records.header import DATE_AND_TIME, MAX_LINE, NUMBER, split_line
+from engine.records.dates import TIME_OF_DAY, seconds_of
+from engine.records.header import COMMENT, DATE_AND_TIME, MAX_LINE, NUMBER, split_line
 from engine.records.raw import RARE, Column, RawTable, check_size
 from engine.records.text import without_cut_line
 from engine.samples import Array
@@ -29,7 +30,7 @@ def read_cells(data: bytes, first_row: int, separator: str | None, names: list[t
     data, cut = without_cut_line(data, start, separator)
     opening = data[start : start + OPENING].decode(errors="replace")
     if data.find(b"#", start) >= 0:
-        data, start = re.sub(rb"(?m)^ *#(?![A-Z/0]+[!A]).*", b"", data[start:]), 0
+        data, start = re.sub(f"(?m)^{COMMENT}.*".encode(), b"", data[start:]), 0
     if separator is None and re.search(DATE_AND_TIME, opening):
         data, start = re.sub(DATE_AND_TIME.encode(), rb"\1T\2", data[start:]), 0
     decimal, width = _decimal_mark(opening, separator), len(names)
@@ -60,8 +61,8 @@ def read_cells(data: bytes, first_row: int, separator: str | None, names: list[t
 
 
 def _decimal_mark(opening: str, separator: str | None) -> str:
-    commas = len(re.findall(r'"[-+]?\d*,\d+([eE][-+]?\d+)?"' if separator == "," else r",\d", opening))
-    points = len(re.findall(r"\.(?<!\.\d\d\.)\d+(?![\d.])", opening)) if commas else 0  # not those of a date
+    commas = len(re.findall(r'"[-+]?\d*+,\d++([eE][-+]?\d+)?"' if separator == "," else r",\d", opening))
+    points = len(re.findall(r"\.(?<!\.\d\d\.)\d++(?!\.)", opening)) if commas else 0  # not those of a date
     return "," if commas > points else "."
 
 
@@ -92,18 +93,18 @@ def _parse(data: bytes, start: int, separator: str | None, decimal: str, width: 
         stream.seek(start)
         return pd.read_csv(
             stream, sep=separator or r"\s+", decimal=decimal, names=range(width + 1), skipinitialspace=True,
-            skip_blank_lines=False, na_values=MISSING, encoding_errors="replace", **more,
+            skip_blank_lines=False, encoding_errors="replace", **more,
         )  # fmt: skip
 
     first_row = split_line(_line_at(data, start), separator)
     try:
         if len(first_row) <= width + 1:  # or pandas would take the surplus as an index
             with suppress(ValueError):  # the quick way, for numbers alone
-                return parse(dtype=float)
+                return parse(dtype=float, keep_default_na=False, na_values=["", "NaN", "nan"])
             with suppress(pd.errors.ParserError):
-                return parse(low_memory=False)
+                return parse(low_memory=False, na_values=MISSING)
         return parse(
-            low_memory=False, usecols=range(width + 1), index_col=False
+            low_memory=False, na_values=MISSING, usecols=range(width + 1), index_col=False
         )  # which accepts lines that are longer still
     except ValueError as error:
         raise InputError("a quote is not closed" if "EOF" in str(error) else "its lines are no table") from error
@@ -136,10 +137,11 @@ def _column(name: str, unit: str, cells: "pd.Series[Any]", lines: Array, decimal
         marks = {"−": "-", "D": "e", "d": "e", decimal: "."} | ({".": "?"} if decimal == "," else {})
         numbers = pd.to_numeric(text.str.translate(str.maketrans(marks)), errors="coerce")
         values, kind = numbers.to_numpy(float, na_value=np.nan), "a number"
+    column = Column(name, unit, values, is_time_of_day=bool(TIME_OF_DAY.fullmatch("".join(text.dropna().iloc[:1]))))
     if not len(bad := np.flatnonzero(np.isnan(values) & text.notna().to_numpy())):
-        return Column(name, unit, values)
+        return column
     fault = f"line {lines[bad[0]]}: {name} is {str(text.iloc[bad[0]])[:40]!r}, which is not {kind}"
     if len(bad) > RARE * len(values) or np.isnan(values).all():
-        return Column(name, unit, values, fault=fault)
+        return replace(column, fault=fault)
     remarks.append(f"{fault}; it is taken as missing" + f", with {len(bad) - 1:,} more such" * (len(bad) > 1))
-    return Column(name, unit, values)
+    return column

@@ -62,16 +62,16 @@ class _Choices(BaseModel):
 
 
 class ChannelChoice(_Choices):
-    column: str | None = Field(None, description='The column that holds it; "" leaves the motion out')
-    unit: str | None = Field(None, description="In place of the unit that the file states")
-    flip: bool = Field(False, description="The column has the opposite sign to the file's axes")
-    zero: float | None = Field(None, description="What the column reads at rest, in its own unit and sign")
+    column: str | None = Field(default=None, description='The column that holds it; "" leaves the motion out')
+    unit: str | None = Field(default=None, description="In place of the unit that the file states")
+    flip: bool = Field(default=False, description="The column has the opposite sign to the file's axes")
+    zero: float | None = Field(default=None, description="What the column reads at rest, in its own unit and sign")
 
 
 class BodyChoice(_Choices):
-    name: str | None = Field(None, description="What the file calls it")
+    name: str | None = Field(default=None, description="What the file calls it")
     point_m: tuple[float, float, float] | None = Field(
-        None, description="The tracked point: forward, to port and up from the centre of gravity, at full scale"
+        default=None, description="The tracked point: forward, to port and up from the centre of gravity, at full scale"
     )
 
 
@@ -79,31 +79,36 @@ class ImportChoices(_Choices):
     """What is None is not chosen: the file must say it, or it is not needed."""
 
     format_version: Literal[1] = 1
-    site: str | None = Field(None, description="The name of the site that the record is of")
-    scale: float | None = Field(None, ge=1, le=MAX_SCALE, description="64 for a 1:64 model; 1 for full scale")
-    axes: Annotated[str, AfterValidator(_axes)] | None = Field(None, description="Where the file's x, y and z point")
+    site: str | None = Field(default=None, description="The name of the site that the record is of")
+    scale: float | None = Field(default=None, ge=1, le=MAX_SCALE, description="64 for a 1:64 model; 1 for full scale")
+    axes: Annotated[str, AfterValidator(_axes)] | None = Field(
+        default=None, description="Where the file's x, y and z point"
+    )
     heading_deg: float | None = Field(
-        None, ge=-360, le=360, description="How far to port of that forward the bows point at rest"
+        default=None, ge=-360, le=360, description="How far to port of that forward the bows point at rest"
     )
     rotation_order: Annotated[str, AfterValidator(_order)] | None = Field(
-        None, description="zyx means Rz·Ry·Rx, in the file's axes"
+        default=None, description="zyx means Rz·Ry·Rx, in the file's axes"
     )
-    length_unit: Annotated[str, _unit("length")] | None = Field(None, description="For motions that state none")
-    angle_unit: Annotated[str, _unit("angle")] | None = Field(None, description="For angles that state none")
-    time_unit: Annotated[str, _unit("time")] | None = Field(None, description="For a time that states none")
-    time_column: str | None = Field(None, description="The column that holds the time")
-    rate_hz: float | None = Field(None, ge=1e-6, le=1e7, description="Rows a second, if the file has no time")
-    sheet: str | None = Field(None, description="The sheet of a workbook")
-    start_s: float | None = Field(None, ge=0, description="Use it from here: the file's seconds from its first row")
-    end_s: float | None = Field(None, gt=0, description="Use it up to here")
-    zero_file: Path | None = Field(None, description="A still-water record with the same columns")
-    zeroed: bool = Field(False, description="The positions read zero at rest already")
-    second_file: Path | None = Field(None, description="The other vessel's file")
-    second_zero_file: Path | None = Field(None, description="The still-water record for that file")
+    length_unit: Annotated[str, _unit("length")] | None = Field(default=None, description="For motions that state none")
+    angle_unit: Annotated[str, _unit("angle")] | None = Field(default=None, description="For angles that state none")
+    time_unit: Annotated[str, _unit("time")] | None = Field(default=None, description="For a time that states none")
+    time_column: str | None = Field(default=None, description="The column that holds the time")
+    rate_hz: float | None = Field(default=None, ge=1e-6, le=1e7, description="Rows a second, if the file has no time")
+    sheet: str | None = Field(default=None, description="The sheet of a workbook")
+    start_s: float | None = Field(
+        default=None, ge=0, description="Use it from here: the file's seconds from its first row"
+    )
+    end_s: float | None = Field(default=None, gt=0, description="Use it up to here")
+    zero_file: Path | None = Field(default=None, description="A still-water record with the same columns")
+    zeroed: bool = Field(default=False, description="The positions read zero at rest already")
+    second_file: Path | None = Field(default=None, description="The other vessel's file")
+    second_zero_file: Path | None = Field(default=None, description="The still-water record for that file")
     second_name: tuple[Annotated[str, Field(min_length=1)], str] | None = Field(
-        None, description="The other vessel's file has the same name, with the first text replaced by the second"
+        default=None,
+        description="The other vessel's file has the same name, with the first text replaced by the second",
     )
-    second_delay_s: float | None = Field(None, description="Added to the second file's time")
+    second_delay_s: float | None = Field(default=None, description="Added to the second file's time")
     flng: BodyChoice = BodyChoice()
     carrier: BodyChoice = BodyChoice()
     body: BodyChoice = BodyChoice()  # of a record of one body

@@ -10,6 +10,7 @@ from pandas.tseries.api import guess_datetime_format
 from engine.samples import Array
 
 DAY_S = 86_400.0
+TIME_OF_DAY = re.compile(r"\d+:\d\d:\d\d([.,]\d*)?")
 
 
 def epoch_seconds(moments: Array) -> Array:
@@ -19,11 +20,11 @@ def epoch_seconds(moments: Array) -> Array:
 def seconds_of(text: "pd.Series[str]", remarks: list[str]) -> Array | None:
     """Since 1970, or since the first midnight. None if the column holds no times."""
     first = "".join(text.dropna().iloc[:1])
-    if not re.search(r"\d:\d\d|^\d{1,4}([-/.])\d\d?\1\d+$", first):
+    if len(first) > 60 or not re.search(r"\d:\d\d|^\d{1,4}([-/.])\d\d?\1\d+$", first):
         return None
     text = text.str.replace(",", ".") if re.search(r":\d\d,\d", first) else text
     first = "".join(text.dropna().iloc[:1])
-    if re.fullmatch(r"\d+:\d\d:\d\d(\.\d*)?", first):
+    if TIME_OF_DAY.fullmatch(first):
         seconds = pd.to_timedelta(text, errors="coerce").dt.total_seconds().to_numpy(float, copy=True)
         known = np.isfinite(seconds)
         seconds[known] += DAY_S * np.cumsum(np.diff(seconds[known], prepend=0) < -DAY_S / 2)

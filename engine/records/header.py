@@ -14,8 +14,10 @@ SEPARATORS = (",", ";", "\t", "|", None)  # None is any run of blanks
 MAX_LINE = 100_000
 MAX_TITLE_LINES = 200
 MAX_ROWS_BETWEEN = 4  # of units or descriptions, between the names and the numbers
-DATE_AND_TIME = r"(\d+[-/.]\d+[-/.]\d+) (\d+:\d)"
-NUMBER = re.compile(r"[-+−]?(\d+([.,]\d*)?|[.,]\d+)([eEdD][-+]?\d+)?|\d+[-/.:]\d+[-/.:]\d[-+:.,\dTZ AMPUC]*")
+MAX_OPENING = 500_000  # bytes, in which the header must be
+COMMENT = r" *#(?![A-Z/0]+[!A])"  # not a spreadsheet's #DIV/0! or #N/A
+DATE_AND_TIME = r"(\d{1,4}[-/.]\d\d?[-/.]\d{1,4}) (\d\d?:\d)"
+NUMBER = re.compile(r"[-+−]?(\d++([.,]\d*+)?|[.,]\d++)([eEdD][-+]?\d+)?|\d++[-/.:]\d++[-/.:]\d[-+:.,\dTZ AMPUC]*")
 
 
 @dataclass(frozen=True)
@@ -35,8 +37,8 @@ def split_line(line: str, separator: str | None) -> list[str]:
 
 def opening_lines(data: bytes) -> list[str]:
     """Enough to hold the longest title, the header and some rows."""
-    lines, start = [], 0
-    while start < len(data) and len(lines) < MAX_TITLE_LINES + 50:
+    lines, start = list[str](), 0
+    while start < min(len(data), MAX_OPENING) and len(lines) < MAX_TITLE_LINES + 50:
         end = data.find(b"\n", start) % (len(data) + 1)
         if end - start > MAX_LINE:
             raise InputError(f"line {len(lines) + 1} is longer than {MAX_LINE:,} characters")
@@ -62,7 +64,11 @@ def _candidates(lines: list[str]) -> Iterator[tuple[tuple[float, ...], Header]]:
     def cells(number: int, separator: str | None) -> list[str]:
         return split_line(lines[number], separator)
 
-    filled = [n for n, line in enumerate(lines) if line.strip(' \t,;|"') and not re.match(r"\s*[#%]|[-= ]{5,}$", line)]
+    filled = [
+        n
+        for n, line in enumerate(lines)
+        if line.strip(' \t,;|"') and not re.match(rf"{COMMENT}|\s*%|[-= ]{{5,}}$", line)
+    ]
     for number, line in enumerate(lines[: MAX_TITLE_LINES + 1]):
         is_sure = False
         for separator in SEPARATORS:
@@ -94,7 +100,8 @@ def _judge(labels: list[str], units: list[str], row: list[str]) -> tuple[list[tu
     check_size(len(labels), 0)
     names = [split_unit(label) for label in labels]
     for place, unit in enumerate(units[: len(names)]):
-        names[place] = names[place][0], bare_unit(unit) or names[place][1]
+        name, own = names[place]
+        names[place] = name, (own or bare_unit(unit)) if bare_unit(unit) in ("", "-") else bare_unit(unit)
     motions = sum(bool(motion_of(name) or is_wave(name)) for name, _ in names)
     has_time = any(time_rank(name) is not None for name, _ in names)
     fits = _width(row) <= len(labels) and _width(labels) <= len(row)

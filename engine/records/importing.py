@@ -8,7 +8,7 @@ from engine.errors import InputError
 from engine.records.choices import ImportChoices, Unsettled
 from engine.records.formats import read_raw
 from engine.records.mapping import Found
-from engine.records.measures import factor_of, measured, still_water
+from engine.records.measures import factor_of, measured, still_water, without_infinities
 from engine.records.names import CARRIER_PREFIX, FLNG_PREFIX
 from engine.records.poses import converted
 from engine.records.provenance import is_simulated
@@ -83,7 +83,7 @@ def _samples(
     series: dict[str, Array], time: Array, rest: dict[str, float], found: Found, choices: ImportChoices
 ) -> Samples:
     """At full scale, and in the engine's axes."""
-    scale, result = choices.scale or 1.0, {}
+    scale, result = choices.scale or 1.0, dict[str, Array]()
     for prefix, body in ((FLNG_PREFIX, choices.flng), (CARRIER_PREFIX, choices.carrier), ("", choices.body)):
         if dofs := [dof for dof in DOFS if prefix + dof in series]:
             is_fixed = any(found[prefix + dof].from_matrix for dof in dofs)
@@ -117,8 +117,7 @@ def _others(source: Source, time: Array, scale: float) -> dict[Column, Signal]:
             parts[id(column.time)] = rows, since(column.time[rows], time[0]) * scale**0.5
         rows, own_time = parts[id(column.time)]
         power = froude_power(column.unit)
-        values = column.values[rows] * scale ** (power or 0)
-        values[np.isinf(values)] = np.nan
+        values = without_infinities(column.values[rows] * scale ** (power or 0))
         if not np.isnan(values).all():
             signals[column] = Signal(column.label, column.unit, own_time, values, power)
     return signals

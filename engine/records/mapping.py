@@ -20,7 +20,7 @@ def is_clean(channel: str, column: Column) -> bool:
 
 
 def _fits(column: Column, channel: str) -> bool:
-    return not column.unit or ((unit := unit_of(column.unit)) is not None and unit.kind == kind_of(channel))
+    return column.unit in ("", "-") or ((unit := unit_of(column.unit)) is not None and unit.kind == kind_of(channel))
 
 
 def find_bodies(columns: Sequence[Column]) -> dict[str, Found]:

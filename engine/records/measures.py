@@ -25,9 +25,12 @@ def factor_of(channel: str, column: Column, choices: ImportChoices) -> float:
 def measured(channel: str, column: Column, choices: ImportChoices) -> Array:
     if column.fault:
         raise InputError(column.fault)
-    values = column.values * factor_of(channel, column, choices)
-    values[np.isinf(values)] = np.nan
-    return values
+    factor = factor_of(channel, column, choices)
+    return without_infinities(column.values if factor == 1 else column.values * factor)
+
+
+def without_infinities(values: Array) -> Array:
+    return np.where(infinite, np.nan, values) if (infinite := np.isinf(values)).any() else values
 
 
 def still_water(path: Path, needed: list[str], choices: ImportChoices, read: Reader) -> dict[str, float]:

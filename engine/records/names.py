@@ -1,12 +1,14 @@
 """What a column's name says: its unit, and whether it is the time, the wave, or some body's motion."""
 
 import re
+from functools import lru_cache
 from itertools import takewhile
 from typing import NamedTuple
 
 from engine.records.units import froude_power, unit_of
 from engine.samples import DOFS
 
+MAX_NAME = 200  # characters
 FLNG_PREFIX, CARRIER_PREFIX = "flng_", "lngc_"
 VESSELS = dict.fromkeys(("flng", "fpso", "fsru"), FLNG_PREFIX) | dict.fromkeys(("lngc", "carrier"), CARRIER_PREFIX)
 
@@ -37,13 +39,13 @@ def words(name: str) -> list[str]:
 
 
 def bare_unit(text: str) -> str:
-    match = _BRACKETS.fullmatch(text := text.strip())
+    match = _BRACKETS.fullmatch(text := text.strip()[:MAX_NAME])
     return match[2] if match and not match[1] else text
 
 
 def split_unit(label: str) -> tuple[str, str]:
     """`Heave [cm]` is Heave in cm. `heave_cm` keeps its whole name."""
-    label = " ".join(label.split())[:200]
+    label = " ".join(label.split())[:MAX_NAME]
     if (match := _BRACKETS.fullmatch(label)) and match[1] and not match[2].isdigit() and not vessel_of(match[2]):
         return match[1], match[2]
     stem, suffix = match.groups() if (match := re.fullmatch(r"(.+?)[\s_,/]+([^\s_,/]+)", label)) else ("", "")
@@ -59,6 +61,7 @@ def _without_unit(name: str, *kinds: str) -> list[str]:
     return found[:-1] if len(found) > 1 and (unit := unit_of(found[-1])) and unit.kind in kinds else found
 
 
+@lru_cache(4096)
 def motion_of(name: str) -> Motion | None:
     found = _without_unit(name, "length", "angle")
     spoken = re.sub(r"\b(?:r|rot|rotation) ([xyz123])\b", _rotation, " ".join(found)).split()
@@ -103,4 +106,4 @@ def shared_groups(*names: str) -> int:
 
 def are_units(cells: list[str]) -> bool:
     filled = [cell for cell in cells if cell]
-    return 2 * sum(cell[0] in "([" or froude_power(cell) is not None for cell in filled) > len(filled)
+    return 2 * sum(cell[0] in "([" or froude_power(cell[:MAX_NAME]) is not None for cell in filled) > len(filled)

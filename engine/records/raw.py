@@ -29,6 +29,7 @@ class Column:
     motion: tuple[str, str] | None = None  # its body and its entry of `DOFS`, if the format fixes them
     is_position: bool = False  # measured from an origin, not from rest
     from_matrix: bool = False  # so its angles are in the engine's order, whatever the file's
+    is_time_of_day: bool = False  # another column may hold its date
     is_second: bool = False  # from the second of two files
 
     @property

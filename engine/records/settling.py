@@ -1,5 +1,7 @@
 """What must be said of an imported pair before its gap means anything."""
 
+from functools import cache
+
 from engine.records.choices import ImportChoices
 from engine.records.mapping import Found, is_clean
 from engine.records.names import motion_of
@@ -13,6 +15,8 @@ SCALE = "the scale (--scale N, or 1)"
 AXES = "the axes (--axes, such as forward-port-up)"
 ZERO = "the zero (--zero FILE or none)"
 
+_reference_site = cache(load_site)
+
 
 def zero_is_missing(found: Found, choices: ImportChoices) -> bool:
     """A tracked or global position is from an origin; a column named surge or heave is from rest."""
@@ -25,15 +29,18 @@ def zero_is_missing(found: Found, choices: ImportChoices) -> bool:
     return bool(unstated) and not (choices.zeroed or choices.zero_file)
 
 
+def _is_default(site: Site | None) -> bool:
+    """Any other site was named by the user."""
+    return site is None or site == _reference_site()
+
+
 def needs(source: Source, found: Found, site: Site | None, choices: ImportChoices) -> tuple[str, ...]:
     """A clean table needs nothing, unless it was converted from a file that still did."""
-    reference = load_site()
-    site = site or reference
     owed = "".join(map(unsettled_note, source.paths))
     if not all(is_clean(channel, column) for channel, column in found.items() if channel != WAVE):
         owed += SITE + SCALE + AXES
     missing = {
-        SITE: choices.site != site.name if choices.site else SITE in owed and site == reference,
+        SITE: choices.site != (site or _reference_site()).name if choices.site else SITE in owed and _is_default(site),
         SCALE: SCALE in owed and choices.scale is None,
         AXES: AXES in owed and choices.axes is None,
         ZERO: zero_is_missing(found, choices) or (ZERO in owed and not (choices.zeroed or choices.zero_file)),

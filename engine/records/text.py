@@ -70,6 +70,6 @@ def without_cut_line(data: bytes, start: int, separator: str | None) -> tuple[by
 
 def _length(cell: str) -> tuple[int, int, int]:
     """Of a number's exponent, of its decimals (to single precision), and of a whole number."""
-    match = re.search(r"(\d*)(?:[.,](\d*))?([eE][-+]?\d*)?\W*$", cell.strip())
+    match = re.search(r"(\d*)(?:[.,](\d*))?([eE][-+]?\d*)?\W*$", cell.strip()[-40:])
     whole, decimals, exponent = match.groups("") if match else ("", "", "")
     return len(exponent), min(len(decimals), 9), 0 if decimals else len(whole)

@@ -6,6 +6,7 @@ import numpy as np
 
 from engine.errors import InputError
 from engine.records.choices import ImportChoices, Unsettled
+from engine.records.dates import DAY_S
 from engine.records.names import shared_groups, time_rank
 from engine.records.raw import RARE, Column, RawTable, even_time, find_column
 from engine.records.units import unit_of
@@ -72,6 +73,9 @@ def _read_clock(
     if clock.fault:
         raise InputError(clock.fault)
     time, what = clock.values, "line" if len(table.lines) else "row"
+    for date in table.columns if clock.is_time_of_day else ():
+        if date.name.lower() == "date" and date.unit == "s" and not date.fault and np.isfinite(date.values).all():
+            time = date.values + clock.values % DAY_S
     lines = table.lines if len(table.lines) else np.arange(len(time)) + 1
     rows: Array | slice = slice(None)
     if not (known := np.isfinite(time)).all():

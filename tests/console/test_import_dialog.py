@@ -57,7 +57,7 @@ def test_two_files_are_settled_and_saved_for_their_folder(qtbot, site, swell, tm
     assert not dialog.yes.isEnabled()
     user.set("Unit of length", "cm")
     dialog.settings.second.choose(tmp_path / "12_b.csv")
-    assert user.wait() == "There is no gap until you settle the site; the scale; the axes."
+    assert user.wait() == "There is no gap until you settle the site, the scale, the axes."
     assert (dialog.preview.gap, dialog.yes.text()) == (None, "Open with no gap")
     assert user.set("Scale", "sixty").startswith("Scale: should be a valid number")
     assert not dialog.yes.isEnabled()

@@ -31,6 +31,7 @@ def read(folder, content, name="record.csv", scale=1.0):
         re.sub(r"(-?\d+)\.(\d+)", r'"\1,\2"', CLEAN),
         CLEAN.replace(",", " , "),
         CLEAN.upper(),
+        CLEAN.replace("\n", "\ns,m,-\n", 1),
         CLEAN.replace("\n", "\r\n").encode("utf-8-sig"),
         CLEAN.replace("\n", "\r"),
         CLEAN.replace("\n", "\n\n,,\n"),

@@ -67,6 +67,11 @@ def test_no_unit_is_guessed(take):
     assert take(text, length_unit="cm", angle_unit="rad").samples.values[0] == pytest.approx([1.5, 57.29578])
 
 
+def test_a_date_and_a_time_of_day_go_together(take):
+    record = take("Date,Time,Heave (m)\n2026-01-01,10:00:00,1\n2026-01-03,10:00:01,2\n")
+    assert record.samples.time.tolist() == [0, 2 * 86_400 + 1]
+
+
 def test_other_channels_are_scaled_where_their_unit_says_how(take):
     record = take("time_s,heave_m,Line 1 [N],Probe (V)\n5,0,2,3\n6,0,2,3\n7,0,2,3\n", scale=4, start_s=1)
     assert [(each.name, each.unit, each.values[0], each.scale_power) for each in record.others] == [

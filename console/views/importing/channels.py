@@ -45,7 +45,9 @@ class Body(QWidget):
     def __init__(self, draft: Draft, key: str, prefix: str, title: str) -> None:
         super().__init__()
         self.name = Pick(draft, (key, "name"), title, {None: ""}, "What the file calls it")
-        grid = QGridLayout(verticalSpacing=3, horizontalSpacing=6)
+        grid = QGridLayout()
+        grid.setVerticalSpacing(3)
+        grid.setHorizontalSpacing(6)
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setColumnStretch(1, 1)
         grid.addWidget(label(title, bold=True), 0, 0)

@@ -32,8 +32,8 @@ def _cell(column: Column, row: int) -> str:
 
 def _chart(x_label: str) -> Chart:
     chart = Chart(x_label)
-    chart.first.opts["antialias"] = False
-    chart.first.setDownsampling(auto=True, method="peak")
+    chart.second.opts["antialias"] = False
+    chart.second.setDownsampling(auto=True, method="peak")
     chart.setMinimumSize(180, 110)
     return chart
 
@@ -84,13 +84,13 @@ class DataView(QWidget):
         is_drawn = chosen is not None and bool(np.isfinite(chosen.values).any())
         self.plot.getPlotItem().setVisible(is_drawn)
         if chosen and is_drawn:
-            self.plot.first.setData(chosen.values)
+            self.plot.second.setData(chosen.values)
 
     def _show_gap(self, preview: Preview) -> None:
         record, gap = preview.record, preview.gap
         self.gap.getPlotItem().setVisible(gap is not None)
         if record and gap is not None:
-            self.gap.first.setData(record.samples.time, gap)
+            self.gap.second.setData(record.samples.time, gap)
             self.gap_note.setText(f"least {np.nanmin(gap):.2f}, mean {np.nanmean(gap):.2f}")
         elif record and record.gap_settled:
             self.gap_note.setText(

@@ -36,6 +36,7 @@ IN_THE_DIALOG = {
     r"name one with --body.*": "choose which is which under Channels",
     r"--sample-rate HZ.*": "the rate, or choose the time's column",
     r" \(--[^)]*\)|; --[\w-]+ (says|chooses)[^;.]*": "",
+    r"; (?=the (scale|axes|zero))": ", ",
     r"--heading": "the heading",
     r"--(second-)?zero": "Zero",
     r"--channel": "Channels",

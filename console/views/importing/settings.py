@@ -71,7 +71,8 @@ class Settings(Panel):
             "Site": row(here, (Elided(site.name), 1), spacing=2),
             "Scale": row(_unit("1 :"), Number(draft, ("scale",), "Scale", "?"), _unit("1 for full scale"), 1),
             "Axes": Pick(draft, ("axes",), "Axes", axes, "Where the file's axes point. Angles turn right-handed"),
-            "Heading": row(heading, _unit("°"), (order, 1)),
+            "Heading": row(heading, _unit("° to port of that, at rest"), 1),
+            "Rotations": order,
             "Zero": file("zero_file", "Still-water record", "A still-water record with the same columns"),
             "": Tick(draft, ("zeroed",), "It reads zero at rest already", "Zeroed", "For tracked or global positions"),
         })  # fmt: skip
@@ -84,7 +85,7 @@ class Settings(Panel):
 
     def _section(self, title: str, rows: dict[str, QWidget | QLayout]) -> None:
         heading = label(title, bold=True)
-        heading.setContentsMargins(0, 5, 0, 0)
+        heading.setContentsMargins(0, 8, 0, 2)
         self._form.addRow(heading)
         for name, part in rows.items():
             self._form.addRow(label(name), part)

@@ -84,7 +84,7 @@ def _numeric(value: Any) -> Any:
 
 
 def _texts(fields: dict[str, Any], key: re.Pattern[str]) -> list[str]:
-    value = next((value for name, value in fields.items() if key.fullmatch(name)), [])
+    value: Any = next((value for name, value in fields.items() if key.fullmatch(name)), [])
     entries = value if isinstance(value, list) else np.ravel(value) if isinstance(value, str | np.ndarray) else []
     return [entry.strip() if isinstance(entry, str) else "" for entry in entries]
 

@@ -28,7 +28,8 @@ def read(path: Path, sheet: str | None) -> RawTable:
         raise InputError("there are no rows under the header")
     labels = [cell.strip() for cells in rows[:first] if "Rot[0]" in "".join(cells) for cell in cells]
     leading = [label for label in labels[:2] if label in ("Frame", "Time")]
-    width = len(leading) + (PER_BODY + 1) * len(bodies)
+    least = len(leading) + PER_BODY * len(bodies)
+    width = min(max(len(rows[first]), least), least + len(bodies))
     table = read_cells(data, first, "\t", [("", "")] * width)
     for column in table.columns:
         if column.fault:
@@ -37,7 +38,8 @@ def read(path: Path, sheet: str | None) -> RawTable:
     count = np.flatnonzero(is_filled).max(initial=0) + 1  # without empty lines at the end
     cells, lines = [column.values[:count] for column in table.columns], table.lines[:count]
     remarks += table.remarks
-    is_spaced = bool(np.isnan(cells[len(leading) + PER_BODY]).all())  # an empty cell follows each body
+    may_be_spaced = width >= least + max(1, len(bodies) - 1)  # by an empty cell after each body
+    is_spaced = may_be_spaced and bool(np.isnan(cells[len(leading) + PER_BODY]).all())
     columns = [Column("Time", "s", cells[leading.index("Time")])] if "Time" in leading else []
     rate_hz = _stated(keys, "FREQUENCY")
     time = (lines - lines[0]) / rate_hz if rate_hz and not columns else None
