@@ -20,7 +20,7 @@ RESAMPLES, BLOCKS = 400, 20
 ASSUMPTIONS = (
     "A Weibull tail is fitted to the deeper minima, one from each cycle of the gap about its mean. The most probable "
     "least gap is the level that it passes once in three hours; about 63% of such stretches go lower. The interval is "
-    "the fit's own, nominally 95%, and is too narrow where slow drift rules. Both assume a steady sea, and fenders and "
+    "the fit's own, nominally 95%, and tends to be too narrow. Both assume a steady sea, and fenders and "
     "lines that go on acting as in the record."
 )
 

@@ -6,9 +6,9 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint, Qt
-from PySide6.QtGui import QColor, QImage, QWheelEvent
-from PySide6.QtWidgets import QApplication, QDialog
+from PySide6.QtCore import QMimeData, QPoint, Qt, QUrl
+from PySide6.QtGui import QColor, QDropEvent, QImage, QWheelEvent
+from PySide6.QtWidgets import QApplication, QDialog, QMenu
 
 from console.theme import PALETTES
 from console.views.analysis.catalogue import VIEWS
@@ -204,6 +204,24 @@ def test_pictures_hold_the_lines_and_name_their_source(tab, sines, tmp_path):
     assert (np.frombuffer(image.constBits(), np.uint32) == blue.rgb()).sum() > 10_000
     text = " ".join(ElementTree.parse(tmp_path / "plot.svg").getroot().itertext())
     assert all(words in text for words in ("Heave, m", "Time, s", "=sines.csv", "Reference site"))
+
+
+def test_a_dropped_file_is_added_and_one_plot_exported_from_its_menu(
+    window, tab, qtbot, save_table, tmp_path, monkeypatch
+):
+    data = QMimeData()
+    data.setUrls([QUrl.fromLocalFile(str(save_table(SINES, tmp_path / "dropped.csv")))])
+    tab.dropEvent(QDropEvent(QPoint(), Qt.DropAction.CopyAction, data, LEFT, Qt.KeyboardModifier.NoModifier))
+    qtbot.waitUntil(lambda: "dropped.csv" in tab.caption.text() and not tab.records.jobs.job, timeout=60_000)
+    canvas = drawn(tab)
+    canvas.customContextMenuRequested.emit(at(canvas.frames[1], 100))
+    menu = tab.page.findChild(QMenu)
+    for path in (tmp_path / "roll.svg", tmp_path / "absent" / "roll.svg"):
+        monkeypatch.setattr("console.views.analysis.page.ask_file", lambda *_, path=path, **__: path)
+        menu.actions()[1].trigger()
+    menu.close()
+    text = (tmp_path / "roll.svg").read_text("utf-8")
+    assert "Roll" in text and "Heave" not in text and "cannot write" in window.notice.text()
 
 
 def test_forecasts_are_scored_and_drawn_at_the_time_they_were_for(tab, sines, qtbot):

@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     from engine.analysis.scale_units import Units
 
 ONE_PLOT, LEAST_PICTURE = QSize(900, 480), QSize(1000, 560)
-TABLE_SHARE = 0.32  # of the height, at most, under plots
+TABLE_SHARE = 0.27  # of the height, at most, under plots
 CURSOR_TIP = "Two cursors, with their differences and the statistics between them. Drag them, or press [ and ]"
 
 

@@ -71,10 +71,13 @@ class SheetPainter:
     def _axes(self, frame: Frame) -> None:
         painter, box, plot = self.painter, frame.box, frame.plot
         grid = mixed(self.colours.line, self.colours.panel, 0.45)
+        written_at = math.inf
         for place, text in ticks(plot.y, frame.y, min(box.height() / 16, 4 + box.height() / 60)):
             y = round(float(frame.up(place)))
             painter.fillRect(QRectF(box.left(), y, box.width(), 1), grid)
-            self.write(QRectF(box.left() - LEFT - 10, y - 8, LEFT + 5, 16), text, side=RIGHT_SIDE)
+            if y <= written_at - 11:
+                self.write(QRectF(box.left() - LEFT - 10, y - 8, LEFT + 5, 16), text, side=RIGHT_SIDE)
+                written_at = y
         turned, written_to = names_are_turned(plot.x, box.width()), -math.inf
         for place, text in ticks(plot.x, frame.x, box.width() / 62):
             x = round(float(frame.across(place)))
