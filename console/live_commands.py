@@ -92,7 +92,9 @@ class LiveCommands:
         self._window.show_notice("Gapwatch will open on the simulated offloading")
 
     def ask_to_stop(self, then_close: bool) -> None:
-        if self.session is not None:
+        if (session := self.session) is not None:
             text = "Nothing will be watched or recorded, and no alarm will sound. The next start resumes the operation."
+            if session.visit is not None and "recording_failed" in session.visit.shown:
+                text += "\n\nThe recording cannot be written. What is being held for it will be lost."
             then = self._window.shut if then_close else self._window.stop_live
             self._show(question(self._window, "Stop the live watch?", text, "Stop the watch", then))

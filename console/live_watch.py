@@ -40,7 +40,7 @@ class LiveWatch(Watch):
     def audible(self, scene: Scene | None) -> Priority | None:
         if self.session.stalled:
             return Priority.ALARM
-        return scene.alarms.audible if scene else None
+        return self.journal.state(self._now_s).audible if self._history else None
 
     def advance(self, elapsed_s: float) -> None:
         visit = self.session.visit
@@ -57,7 +57,9 @@ class LiveWatch(Watch):
         return None if self._history is None else Scene.of(self._history, self._now_s, span_s)
 
     def why_no_scene(self) -> str:
-        return "The engine has stalled: keep watch by eye" if self.session.stalled else "Starting the live watch…"
+        if self.session.stalled or self._history is not None:
+            return "The watch has stalled: keep watch by eye"
+        return "Starting the live watch…"
 
     def act(self, action: Action, situation: str = "", text: str = "", for_s: float = 0.0) -> str:
         visit = self.session.visit

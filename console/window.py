@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
 from typing import Any, ClassVar
@@ -33,6 +34,7 @@ from engine.errors import InputError
 from engine.feeds.offloading import OPENS_AT_S, simulated_offloading
 from engine.job import Job
 from engine.live.session import Session
+from engine.live.workstation import Commission
 from engine.records.choices import ImportChoices, Unsettled
 from engine.records.record import Record
 from engine.runner import RecordingRunner, Runner
@@ -144,7 +146,9 @@ class MainWindow(QMainWindow):
         try:
             if any(window.live.session for window in self.all_open):
                 raise InputError("A live watch is running; stop it first")
-            self.watch_live(Session(site_path))
+            commission = Commission.load()
+            is_its_own = commission is not None and site_path is not None and commission.site == site_path.resolve()
+            self.watch_live(Session(site_path, commission.recordings if commission and is_its_own else None))
         except InputError as error:
             self.show_notice(str(error))
 
@@ -258,19 +262,25 @@ class MainWindow(QMainWindow):
         self.refresh()
 
     def refresh(self) -> None:
-        watch = self.watch
-        self.scene = scene = watch.scene(self.choices.span_s) if watch else None
-        self._sound(watch.audible(scene) if watch else None)
-        self.banner.refresh(scene, self._why_no_scene())
+        """Each part is renewed whatever becomes of the others, the last of these first."""
+        watch, self.scene = self.watch, None
+        with ExitStack() as parts:
+            parts.callback(self._refresh_pages)
+            parts.callback(lambda: self.status.refresh(watch, self.scene, self.horn.unavailable))
+            parts.callback(lambda: self.banner.refresh(self.scene, self._why_no_scene()))
+            parts.callback(lambda: self._sound(watch.audible(self.scene) if watch else None))
+            self.scene = watch.scene(self.choices.span_s) if watch else None
+
+    def _refresh_pages(self) -> None:
+        watch, scene = self.watch, self.scene
         self.setWindowTitle(f"{watch.name}{' (simulated)' * watch.simulated} – Gapwatch" if watch else "Gapwatch")
         self.tabs.show_choice(self.choices.tab)
         self.pages.turn_to(self.choices.tab).refresh()
         for tab in {floating.tab for floating in self.floating.values()} - {self.choices.tab}:
             self.pages[tab].refresh()
-        self.transport.refresh()
-        self.status.refresh(watch, scene, self.horn.unavailable)
         for floating in self.floating.values():
             floating.refresh()
+        self.transport.refresh()
 
         fault = (watch.error if watch else "") or (wording.model_fault(scene.snapshot.status) if scene else "")
         if fault and fault != self._reported:

@@ -55,7 +55,7 @@ class History:
         """A live one has no past to seek in, so it keeps few forecasts; and its memory is level from the start."""
         self.journal, self.period_s = journal, period_s
         self.channels, self.forecast_channels = channels, forecast_channels
-        self.end_s = -np.inf
+        self.begins_s = self.end_s = -np.inf
         forecasts = int((LIVE_FORECASTS_S if is_live else keep_s) / STEP_S)
         self._samples = Ring(min(int(keep_s / period_s), MOST_SAMPLES), "f4", (len(channels),))
         self.row_types = {
@@ -76,7 +76,7 @@ class History:
     @property
     def start_s(self) -> float:
         with self._lock:
-            return max(self._samples.whole_from_s, self._rows["forecasts"].whole_from_s)
+            return max(self.begins_s, self._samples.whole_from_s, self._rows["forecasts"].whole_from_s)
 
     def add(self, results: "Results") -> None:
         self.add_samples(results.samples)

@@ -111,7 +111,7 @@ class Forecasting(Half):
         forecasts, statuses = self._forecast(samples, jumps)
         if GAP_ACCURACY in samples.channels and GAP in self.forecaster.channels and len(forecasts):
             self._widen(forecasts, samples)
-        risk, changes = self._alarms.watch(samples, forecasts)
+        risk, changes = self._alarms.watch(samples, forecasts, self.status.stopped)
         limits, more_changes = self._limits.watch(samples, forecasts)
         return Foreseen(forecasts, risk, limits, statuses, changes + more_changes)
 

@@ -104,9 +104,9 @@ class Recorded(RecordingReader):
         rows = self.rows("samples", sample_dtype(channels), after_s, until_s)
         return Samples(channels, rows["time"].copy(), structured_to_unstructured(rows[list(channels)], float))
 
-    def record(self) -> Record:
+    def record(self, until_s: float = math.inf) -> Record:
         """Its motions and its wave, on the recording's own clock."""
-        samples = self.samples(tuple(name for name in self.heading.channels if name in (*PAIR, WAVE)))
+        samples = self.samples(tuple(name for name in self.heading.channels if name in (*PAIR, WAVE)), until_s=until_s)
         site, simulated = self.setting.site, self.setting.simulated
         return Record(self.path.name, samples, site.scale, simulated, site=site, rate_hz=site.live.rate_hz)
 
@@ -117,6 +117,7 @@ class Recorded(RecordingReader):
         channels = self.heading.channels, self.heading.forecast_channels
         period_s = 1 / max(setting.site.live.rate_hz for setting in self.settings)
         history = History(self.settings[0], journal, *channels, period_s, keep_s, is_live)
+        history.begins_s = start_s
         self._events_read, self._rows_read_s = 0, dict.fromkeys(("samples", *history.row_types), start_s)
         return history
 

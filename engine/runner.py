@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -20,6 +21,8 @@ if TYPE_CHECKING:
 
 CHUNK_S = 64.0
 READ_S, FOLLOW_S = 600.0, 0.5  # of a recording at a time; and between looks at its end
+BEFORE_S = 3 * 3600.0  # of a recording that is read before a far seek
+MOST_ROWS = 1_000_000  # of a recording that are also held as a record
 LEAD_SHARE = 0.7  # of the history that may lie ahead of the cursor
 
 
@@ -104,19 +107,23 @@ class RecordingRunner(Runner):
 
     def __init__(self, path: Path, site: Site, keep_s: float = KEEP_S) -> None:
         """The recording's own site replaces `site` once it has been read."""
-        self._path = path
+        self.path = path
         super().__init__(self._read_samples, site, keep_s=keep_s)
 
     def _read_samples(self) -> Record:
-        with Recorded(self._path) as recorded:
+        with Recorded(self.path) as recorded:
             self.site, self.end_s = recorded.setting.site, recorded.end_s()
-            return recorded.record()
+            most_s = MOST_ROWS / self.site.live.rate_hz
+            record = recorded.record(most_s)
+        remark = f"other models and the analyses see its first {most_s / 3600:.1f} h; the commands take it whole"
+        return replace(record, remarks=(remark,) * (self.end_s > most_s))
 
     def _play(self, record: Record, workers: "Workers", report: Report) -> None:
-        with Recorded(self._path) as recorded:
-            self.history = history = recorded.new_history(self.journal, keep_s=self._keep_s)
-            while self._wait_for_room(history):
+        with Recorded(self.path) as recorded:
+            start_s = self._cursor_s - BEFORE_S
+            self.history = history = recorded.new_history(self.journal, start_s, self._keep_s)
+            while self._wait_for_room(history) and self._cursor_s < max(history.end_s, start_s) + 2 * BEFORE_S:
                 self.end_s = recorded.end_s()
-                recorded.fill(history, min(self.end_s, max(history.end_s, 0) + READ_S))
+                recorded.fill(history, min(self.end_s, max(history.end_s, start_s, 0) + READ_S))
                 if history.end_s >= self.end_s:
                     self._rest(history, FOLLOW_S)

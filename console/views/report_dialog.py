@@ -30,7 +30,7 @@ REPORT_SUFFIX = re.compile(r"\.(pdf|html?)$", re.IGNORECASE)
 KINDS = {  # of source: its usual model, and what the dialog says of it
     "recording": (HYBRID, "An operation as it was watched, up to its newest moment, with the model that ran then."),
     "record": (HYBRID, "An operation: the record is run through the engine with one model."),
-    "folder": ("ar", "A campaign of the folder's tests. Persistence is always scored. Networks take minutes a test."),
+    "folder": ("ar", "A campaign of the folder's tests. Persistence is always scored. All but ar are slow."),
     "": ("", "Choose a recording or a record for an operation, or a folder of tests for a campaign."),
 }
 
@@ -63,7 +63,7 @@ class ReportDialog(Dialog):
         self._choices.setMinimumWidth(600)
         self.jobs, self.outcome = JobBar(), paragraph(bold=True)
         self.open_it = button("Open the report", self._open_report)
-        body = column(self.about, self._choices, self.jobs, row((self.outcome, 1), self.open_it), spacing=12)
+        body = column(self.about, self._choices, self.jobs, row((self.outcome, 1), self.open_it), 1, spacing=12)
         super().__init__(window, "Write a report", body, "Write", self._start)
         self.no.setText("Close")
         self.jobs.cancel.setText("Stop")
@@ -78,7 +78,7 @@ class ReportDialog(Dialog):
         session, replay = self._window.live.session, self._window.replay
         if session is not None and session.visit is not None:
             return session.visit.path
-        return replay.runner._path if replay and isinstance(replay.runner, RecordingRunner) else None
+        return replay.runner.path if replay and isinstance(replay.runner, RecordingRunner) else None
 
     def choose_source(self, path: Path | None) -> None:
         """With no path, the record that the window has open."""
@@ -133,6 +133,7 @@ class ReportDialog(Dialog):
 
     def _start(self) -> None:
         self.fault.hide()
+        self._show_running(False)
         models, typed = tuple(name for name, box in self.models.items() if box.isChecked()), self.out.text().strip()
         if not self._kind or not models or not typed:
             raise InputError(f"Choose a {'source' if not self._kind else 'file to save' if models else 'model'} first")

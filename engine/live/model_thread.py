@@ -88,6 +88,7 @@ class ModelThread:
             now_s = float(time[-1])
             if status.stopped != forecasting.status.stopped:
                 self._failed_s = now_s
+                log.error("The live model failed: %s", forecasting.status.fault)
             if len(foreseen.forecasts) or foreseen.statuses or foreseen.changes:
                 self.results.append(foreseen)
             if forecasting.status.stopped and now_s > self._failed_s + RESTART_S:

@@ -11,22 +11,22 @@ from engine.catalogue import Phase
 from engine.history import Surroundings
 from engine.intake.intake import Intake
 from engine.intake.report import SensorReport
+from engine.live.precedence import Precedence
 from engine.readings import Packet
 from engine.samples import Samples
 from engine.site.operation import Alignment, Setting
-from engine.telegrams.mark import MARK
 
 log = logging.getLogger(__name__)
 
 REVIEW_S = 0.5  # by the clock
 NOTE_S = 10.0  # between notes of the weather
-REAL_FOR_S = 60.0
 
 
 class Sensors:
     """Whatever the intake raises costs those samples and no more; if it goes on, `data_lost` tells of it."""
 
-    def __init__(self, setting: Setting, datum: tuple[float, ...] | None) -> None:
+    def __init__(self, setting: Setting, datum: tuple[float, ...] | None, precedence: Precedence) -> None:
+        self._precedence = precedence
         assert setting.epoch_s is not None
         self._setting, self._intake = setting, Intake(setting.site, setting.epoch_s, datum)
         self.channels = self._intake.channels
@@ -34,7 +34,6 @@ class Sensors:
         self.report: SensorReport | None = None
         self._noted = Surroundings()
         self._reviewed_s = self._noted_s = self._logged_s = self._newest_s = -math.inf
-        self._real_s = self._ignored_s = -math.inf  # when real traffic last came, and simulated was last ignored
         self._rejections: dict[tuple[str, str], int] = {}  # as last logged
         self.change(setting)
 
@@ -61,9 +60,8 @@ class Sensors:
 
     def samples(self, packets: list[Packet], clock_s: float) -> Samples:
         try:
-            for packet in packets:
-                if self._is_believed(packet):
-                    self._intake.take(packet)
+            for packet in self._precedence.believed(packets, self._setting.site.feeds):
+                self._intake.take(packet)
             samples = self._intake.samples(clock_s)
         except Exception:
             if clock_s > self._logged_s + 60:
@@ -75,19 +73,6 @@ class Sensors:
                 samples = samples[samples.time > self._newest_s]
             self._newest_s = float(samples.time[-1]) if len(samples) else self._newest_s
         return samples
-
-    def _is_believed(self, packet: Packet) -> bool:
-        """Simulated traffic does not displace real traffic that is still coming."""
-        if MARK not in packet.data:
-            self._real_s = packet.received_s if packet.data and self._is_real else self._real_s
-        elif self._is_real and packet.received_s < self._real_s + REAL_FOR_S:
-            self._ignored_s = packet.received_s
-            return False
-        return True
-
-    @property
-    def _is_real(self) -> bool:
-        return not self._intake.simulated and self._newest_s > -math.inf and self.datum is not None
 
     def _follow(self, report: SensorReport) -> None:
         arriving = [feed for feed in report.feeds if not feed.silent]
@@ -109,7 +94,7 @@ class Sensors:
         report = self.report = self._intake.report(clock_s)
         self._follow(report)
         absent = "carrier" if self._setting.operation.phase is Phase.NO_CARRIER else None
-        ignored = ["Simulated traffic is arriving, and is ignored"] * (clock_s < self._ignored_s + NOTE_S)
+        ignored = ["Simulated traffic is arriving, and is ignored"] * (clock_s < self._precedence.ignored_s + NOTE_S)
         faults = "; ".join([*(fault.text for fault in report.faults if fault.vessel != absent), *ignored])
         error_m = report.range_error_m
         apart = None if error_m is None else abs(error_m) > site.live.range_tolerance_m

@@ -6,8 +6,8 @@ import math
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Mapping
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import TYPE_CHECKING
@@ -29,7 +29,7 @@ log = logging.getLogger(__name__)
 
 TICK_S = 0.05
 PUBLISH_S = 0.1
-STALL_S = 2.5
+STALL_S, RETELL_S = 2.5, 60.0
 LOADED_S = 20.0  # by then the window and the servers have imported all that they need
 MOST_WAITING = 200_000  # packets: some minutes of the busiest site
 
@@ -67,7 +67,7 @@ class Session:
         self._outputs = self._start_outputs()
         self._inbox: SimpleQueue[Packet | Command] = SimpleQueue()
         self._closing, self._restarting = threading.Event(), threading.Lock()
-        self._stepped_at, self._published_s = math.inf, -math.inf
+        self._stepped_at, self._published_s, self._told_at = math.inf, -math.inf, -math.inf
         self._freezes_at = [math.inf, time.monotonic() + LOADED_S, 0.0]
         arguments = suggested, carrier is not None, phase
         self._thread = threading.Thread(target=self._run, args=arguments, name="live", daemon=True)
@@ -132,15 +132,16 @@ class Session:
         try:
             # Imported here, so that the window is up before scipy is.
             from engine.forecast.workers import Workers
+            from engine.live.visit import Station
             from engine.live.visits import Visits
 
             with Workers(waited_for=False) as workers:
-                visits = Visits(suggested, self.archive, workers, self.clock, self.notices.append)
+                visits = Visits(suggested, Station(self.archive, workers, self.clock), self.notices.append)
                 try:
                     visits.open(carrier_named, phase)
                     with self._restarting:
                         self._listen()
-                    self._visits = visits
+                    self._visits, self._stepped_at = visits, time.monotonic()
                     while not self._closing.is_set():
                         self._step(visits)
                 finally:
@@ -151,21 +152,35 @@ class Session:
             log.exception("The live watch failed")
             self.error = f"The live watch has stopped: {type(error).__name__}: {error}"
 
+    @contextmanager
+    def _guarded(self, what: str) -> Iterator[None]:
+        try:
+            yield
+        except InputError as error:
+            self.notices.append(f"{what} was refused: {error}")
+        except Exception as error:
+            if time.monotonic() > self._told_at + RETELL_S:
+                self._told_at = time.monotonic()
+                log.exception("%s failed", what)
+                self.notices.append(f"{what} failed unexpectedly: {type(error).__name__}: {error}")
+
     def _step(self, visits: "Visits") -> None:
         work = []
         with suppress(Empty):
             work.append(self._inbox.get(timeout=TICK_S))
         work += [self._inbox.get() for _ in range(self._inbox.qsize())]
         clock_s, shown = self.clock(), visits.current.shown
-        visits.step([item for item in work if isinstance(item, Packet)], clock_s, self._outputs.faults())
+        with self._guarded("The watch"):  # if it keeps failing, it shows as stalled
+            visits.step([item for item in work if isinstance(item, Packet)], clock_s, self._outputs.faults())
+            self._stepped_at = time.monotonic()
+            due = clock_s >= self._published_s + PUBLISH_S or shown != visits.current.shown
+            if due and (self.site.outputs.modbus or self.site.outputs.opcua) and visits.current.history.end_s >= 0:
+                self._published_s = clock_s
+                self._outputs.publish(visits.plant_values())
         for command in work:
             if not isinstance(command, Packet):
-                command(visits)
-        due = clock_s >= self._published_s + PUBLISH_S or shown != visits.current.shown
-        if due and (self.site.outputs.modbus or self.site.outputs.opcua) and visits.current.history.end_s >= 0:
-            self._published_s = clock_s
-            self._outputs.publish(visits.plant_values())
-        self._stepped_at = time.monotonic()
+                with self._guarded("The change"):
+                    command(visits)
         if self._stepped_at > self._freezes_at[-1]:
             self._freezes_at.pop()
             gc.freeze()  # a full collection would go through every library's objects, and hold up an alarm for 0.2 s

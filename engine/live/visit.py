@@ -3,7 +3,7 @@
 import logging
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from importlib.metadata import version
 from pathlib import Path
 
@@ -20,8 +20,10 @@ from engine.forecast.workers import Workers
 from engine.history import History, Standing
 from engine.live import memory
 from engine.live.model_thread import ModelThread
+from engine.live.precedence import Precedence
 from engine.live.recorder import Recorder
 from engine.live.sensors import Sensors
+from engine.live.workstation import Archive
 from engine.pipeline import Forecasting, Measured, Measuring
 from engine.readings import Packet
 from engine.recorded import Datum, Event, Heading, Recorded, sample_dtype, stored_samples
@@ -35,21 +37,23 @@ RECALLED_S = 3600.0  # of the past that is on screen after a restart
 START_S = 0.4  # by the clock, for the feeds to connect
 
 
+@dataclass(frozen=True)
+class Station:
+    """What all of a watch's operations share."""
+
+    archive: Archive
+    workers: Workers
+    clock: Callable[[], float]
+    precedence: Precedence = field(default_factory=Precedence)
+
+
 class Visit:
-    def __init__(
-        self,
-        setting: Setting,
-        path: Path,
-        workers: Workers,
-        clock: Callable[[], float],
-        earlier: Callable[[], Sequence[Path]],
-        past: Recorded | None = None,
-    ) -> None:
-        """Begins a recording at `path`, or carries on with the `past` in it. `earlier` lists the site's others."""
-        self.setting, self.path, self._workers = setting, path, workers
+    def __init__(self, setting: Setting, station: Station, past: Recorded | None = None) -> None:
+        """Begins a recording, or carries on with the `past` in one."""
+        self.setting, self._station = setting, station
         self._datum = past.datum() if past else None
         self._has_had_data, self._whole_s = self._datum is not None, math.nan  # of the newest sample with a gap
-        self.sensors = Sensors(setting, self._datum)
+        self.sensors = Sensors(setting, self._datum, station.precedence)
         channels = Measuring(setting.site, self.sensors.channels).channels
         heading = Heading(channels, PairFrame(setting.site).channels, version("gapwatch"))
         self._sample_dtype, journal = sample_dtype(heading.channels), Journal(setting.site)
@@ -61,15 +65,42 @@ class Visit:
             self.history = past.new_history(journal, self._resumed_s - RECALLED_S, is_live=True)
             past.fill(self.history, self._resumed_s)
         self.shown = journal.state(math.inf).active  # the alarms that stand, and are on in this phase
-        self.began_s = now_s = max(0.0, setting.time_s(clock()))
+        self.began_s = now_s = max(0.0, setting.time_s(station.clock()))
         self._measuring = self._new_measuring()
         self.sensors.alarms.resume(self.shown)
         self._after_a_step = False
 
-        self.recorder = Recorder(path)
+        self.recorder = Recorder(past.path if past else self._new_path(), self._new_path)
         self.note(now_s, heading, setting)
-        self._earlier = earlier
-        self.model = ModelThread(self._first_model, self._new_model, workers, self.recorder)
+        self.model = ModelThread(self._first_model, self._new_model, station.workers, self.recorder)
+
+    @property
+    def path(self) -> Path:
+        return self.recorder.path
+
+    @property
+    def is_real(self) -> bool:
+        return self._has_had_data and not self.setting.simulated
+
+    def _new_path(self) -> Path:
+        return self._station.archive.new_path(self.setting.operation.carrier, self._station.clock())
+
+    def take_over(self, ended: "Visit") -> None:
+        """Its alarms stay as they were: unacknowledged, acknowledged or shelved."""
+        state, now_s = ended.history.journal.state(ended.history.end_s), self.began_s
+        self.note(
+            now_s,
+            *(Change(now_s, name, True) for name in ALARMS if name in state.active | state.unacknowledged),
+            *(Change(now_s, name, False) for name in state.unacknowledged - state.active),
+            *(Deed(now_s, Action.ACKNOWLEDGE, alert.alarm.situation) for alert in state.alerts if alert.acknowledged),
+            *(
+                Deed(now_s, Action.SHELVE, s.situation, s.reason, s.until_s - ended.history.end_s)
+                for s in state.shelved
+            ),
+        )
+        self.shown = state.active
+        self._measuring.resume(self.shown)
+        self.sensors.alarms.resume(self.shown)
 
     def _new_measuring(self) -> Measuring:
         since_s = float(np.fmax(self._whole_s, self.began_s + START_S * self.setting.site.scale**0.5))
@@ -98,7 +129,7 @@ class Visit:
         """Later than all that has been shown, so that no acknowledgement covers what comes now."""
         return max(self.setting.time_s(clock_s), self.history.end_s + 1e-6)
 
-    def step(self, packets: list[Packet], clock_s: float, output_faults: Sequence[str]) -> bool:
+    def step(self, packets: list[Packet], clock_s: float, output_faults: Sequence[str], earlier_fault: str) -> bool:
         """False if the traffic has turned from real to simulated or back, which belongs in another recording."""
         now_s = self._now(clock_s)
         self.recorder.add_packets(packets)
@@ -117,10 +148,12 @@ class Visit:
         if len(raw):
             self._pass_on(measured)
         risen = {change.alarm for change in measured.changes + self._collect() if change.active}
-        if surroundings := self.sensors.review(clock_s, self.shown, self.recorder.fault, output_faults):
-            self.note(now_s, surroundings)
-        self._announce(now_s, risen)
-        self.history.end_s = now_s
+        try:
+            if news := self.sensors.review(clock_s, self.shown, self.recorder.fault or earlier_fault, output_faults):
+                self.note(now_s, news)
+        finally:
+            self._announce(now_s, risen)
+            self.history.end_s = now_s
         return True
 
     def _pass_on(self, measured: Measured) -> None:
@@ -167,14 +200,15 @@ class Visit:
 
     def can_take(self, setting: Setting) -> bool:
         """Whether the recording and what has been learned still hold under that setting."""
-        return _footing(setting) == _footing(self.setting) and Sensors(setting, None).channels == self.sensors.channels
+        channels = Sensors(setting, None, self._station.precedence).channels
+        return _footing(setting) == _footing(self.setting) and channels == self.sensors.channels
 
     def change(self, setting: Setting, clock_s: float) -> None:
         before, self.setting = self.setting, setting
         self.history.journal.site = setting.site
         self.note(self._now(clock_s), setting)
         self.sensors.change(setting)
-        self._after_a_step |= setting.operation.alignment != before.operation.alignment
+        self._after_a_step |= _geometry(setting) != _geometry(before)
         measuring = self._new_measuring()
         measuring.carry_on_from(self._measuring)
         self._measuring = measuring
@@ -182,20 +216,22 @@ class Visit:
         if not setting.operation.alongside:
             self.model.give(lambda forecasting: forecasting.resume(()))
 
-    def close(self) -> None:
+    def end(self) -> None:
+        """It may wait for the model. The recorder goes on until it has written everything."""
         self.model.close()
         self._collect()
-        self.recorder.close()
+        self.recorder.finish()
 
     # On the model's thread
 
     def _new_model(self) -> Forecasting:
         site = self.setting.site
-        return Forecasting(site, Hybrid(site, self.sensors.channels, 1 / site.live.rate_hz, self._workers))
+        return Forecasting(site, Hybrid(site, self.sensors.channels, 1 / site.live.rate_hz, self._station.workers))
 
     def _first_model(self) -> Forecasting:
         def warm() -> Forecasting:
-            return memory.warm_start(self._new_model, self.setting, (p for p in self._earlier() if p != self.path))
+            earlier = (path for path in self._station.archive.newest_first() if path != self.path)
+            return memory.warm_start(self._new_model, self.setting, earlier)
 
         recalled = None
         if self._resumed_s is not None:
@@ -209,7 +245,13 @@ class Visit:
 
 def _footing(setting: Setting) -> tuple[object, ...]:
     site = setting.site
-    return site.name, site.scale, site.carrier.name, site.carrier_at_rest
+    return site.name, site.scale, site.carrier_at_rest
+
+
+def _geometry(setting: Setting) -> tuple[object, ...]:
+    """A change in it moves the gap, and must not reach the model as a motion."""
+    hulls = (hull.model_dump(exclude={"name", "hawsers"}) for hull in (setting.site.flng, setting.site.carrier))
+    return setting.operation.alignment, *hulls
 
 
 def _without_limit(site: Site, channels: tuple[str, ...]) -> frozenset[str]:

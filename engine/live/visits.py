@@ -1,20 +1,19 @@
 """One operation after another: which to carry on with, and when a change needs a new recording."""
 
+import threading
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
 from engine.catalogue import Phase
 from engine.errors import InputError
-from engine.forecast.workers import Workers
-from engine.live.visit import Visit
-from engine.live.workstation import Archive
+from engine.live.visit import Station, Visit
 from engine.outputs.values import HORIZONS_S, PlantValues
 from engine.readings import Packet
 from engine.recorded import Recorded
 from engine.samples import GAP
 from engine.site import Site
 from engine.site.changes import describe_changes
-from engine.site.operation import Operation, Setting
+from engine.site.operation import Operation, Setting, find_carrier
 from engine.snapshot import Snapshot
 
 STALE_S = 6 * 3600.0  # after a longer break, the operation is to be confirmed and aligned again
@@ -25,16 +24,10 @@ class Visits:
 
     current: Visit
 
-    def __init__(
-        self,
-        suggested: Setting,
-        archive: Archive,
-        workers: Workers,
-        clock: Callable[[], float],
-        tell: Callable[[str], object],
-    ) -> None:
-        self._suggested, self._archive, self._workers = suggested, archive, workers
-        self._clock, self._tell = clock, tell
+    def __init__(self, suggested: Setting, station: Station, tell: Callable[[str], object]) -> None:
+        self._suggested, self._station, self._tell = suggested, station, tell
+        self._archive, self._clock = station.archive, station.clock
+        self._ending: list[tuple[Visit, threading.Thread]] = []  # not yet wholly written
 
     def open(self, carrier_named: bool, phase: Phase | None) -> None:
         suggested = self._suggested
@@ -62,23 +55,26 @@ class Visits:
             setting = replace(setting, epoch_s=setting.epoch_s + break_s - 1)
         if break_s > STALE_S:
             setting = replace(setting, operation=setting.operation.but(confirmed=False, alignment=None))
-        self.current = Visit(setting, past.path, self._workers, self._clock, self._archive.newest_first, past)
+        self.current = Visit(setting, self._station, past)
+        if self.current.is_real:
+            self._station.precedence.expect_real(self._clock())
         last = past.setting.utc(past.end_s())
         self.current.remark(self._clock(), f"The watch resumed; it had been off since {last:%Y-%m-%d %H:%M:%S} UTC")
 
     def begin(self, clock_s: float, operation: Operation) -> None:
+        find_carrier(self.current.setting.whole_site, operation.carrier)  # the site may have changed meanwhile
         self._replace(clock_s, replace(self.current.setting, operation=operation), "The operation ended")
 
     def _replace(self, clock_s: float, setting: Setting, why: str) -> None:
         ended = self.current
         ended.remark(clock_s, why)
         self._begin(clock_s, setting)
-        ended.close()
+        self._ending.append((ended, threading.Thread(target=ended.end, name="ending", daemon=True)))
+        self._ending[-1][1].start()
 
     def _begin(self, clock_s: float, setting: Setting) -> None:
         operation, setting = setting.operation, replace(setting, epoch_s=clock_s)
-        path = self._archive.new_path(operation.carrier, clock_s)
-        self.current = Visit(setting, path, self._workers, self._clock, self._archive.newest_first)
+        self.current = Visit(setting, self._station)
         began = f"The operation began: {operation.carrier} to {operation.side}, {operation.phase}"
         self.current.remark(clock_s, began, *operation.changes_from(Operation.suggested(setting.site)))
 
@@ -90,11 +86,13 @@ class Visits:
     def change_site(self, clock_s: float, site: Site, text: str) -> None:
         before = self.current.setting
         setting = replace(before, whole_site=site, site_text=text)
-        if all(carrier.name != before.operation.carrier for carrier in site.carriers):
-            setting = replace(setting, operation=Operation.suggested(site))
-        elif not before.operation.confirmed:  # its side is still the file's
-            side = Operation.suggested(site, before.operation.carrier).side
-            setting = replace(setting, operation=before.operation.but(side=side))
+        name = _now_called(before.operation.carrier, before.whole_site, site)
+        if name is None:
+            setting = replace(setting, operation=Operation.suggested(site).but(phase=before.operation.phase))
+            self._move_on(clock_s, setting, f"{before.operation.carrier} is no longer in the site")
+            return
+        side = before.operation.side if before.operation.confirmed else Operation.suggested(site, name).side
+        setting = replace(setting, operation=before.operation.but(carrier=name, side=side))
         if _mountings(setting) != _mountings(before):
             setting = replace(setting, operation=setting.operation.but(alignment=None))
         changes = [f"Site: {change}" for change in describe_changes(before.whole_site, site)]
@@ -111,11 +109,16 @@ class Visits:
 
     def _move_on(self, clock_s: float, setting: Setting, why: str) -> None:
         why += ", so the watch goes on in a new recording"
+        ended = self.current
         self._replace(clock_s, replace(setting, operation=setting.operation.but(alignment=None)), why)
+        if setting.simulated or not ended.setting.simulated:
+            self.current.take_over(ended)
         self._tell(why)
 
     def step(self, packets: list[Packet], clock_s: float, output_faults: Sequence[str]) -> None:
-        if not self.current.step(packets, clock_s, output_faults):
+        self._ending = [(visit, thread) for visit, thread in self._ending if not visit.recorder.is_finished]
+        earlier_fault = next((fault for visit, _ in self._ending if (fault := visit.recorder.fault)), "")
+        if not self.current.step(packets, clock_s, output_faults, earlier_fault):
             simulated = not self.current.setting.simulated
             why = f"The sensors' traffic is now {'simulated' if simulated else 'real'}"
             self._move_on(clock_s, replace(self.current.setting, simulated=simulated), why)
@@ -141,7 +144,20 @@ class Visits:
     def close(self) -> None:
         if hasattr(self, "current"):
             self.current.remark(self._clock(), "The watch was stopped")
-            self.current.close()
+            self.current.end()
+            self.current.recorder.close()
+        for visit, thread in self._ending:
+            thread.join()
+            visit.recorder.close()
+
+
+def _now_called(carrier: str, before: Site, site: Site) -> str | None:
+    """A new name in its place in the list is the same carrier, renamed."""
+    old, new = ([each.name for each in which.carriers] for which in (before, site))
+    if carrier in new:
+        return carrier
+    renamed = new[old.index(carrier)] if len(old) == len(new) else None
+    return None if renamed in old else renamed
 
 
 def _mountings(setting: Setting) -> tuple[object, ...]:

@@ -1,7 +1,6 @@
 """A recording: one SQLite file of packets, rows of numbers, events and saved state. `docs/live.md` has its tables.
 
-It is written ahead of a log, so readers never hold the writer up. Every commit is then copied into the file itself, so
-a copy of that one file is whole too.
+It is written ahead of a log, so readers never hold the writer up. Every commit is then copied into the file itself.
 """
 
 import json

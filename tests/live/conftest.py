@@ -8,6 +8,7 @@ import resources
 from engine.catalogue import Change
 from engine.feeds.traffic import traffic
 from engine.forecast.workers import Workers
+from engine.live.visit import Station
 from engine.live.visits import Visits
 from engine.live.workstation import Archive
 from engine.records.record import Record
@@ -39,7 +40,7 @@ class Bench:
         site = parse_site(text, "site")
         self.archive = Archive(site.name)
         suggested = Setting(site, Operation.suggested(site), text)
-        self.visits = Visits(suggested, self.archive, self.workers, lambda: self.clock_s, self.notices.append)
+        self.visits = Visits(suggested, Station(self.archive, self.workers, lambda: self.clock_s), self.notices.append)
         self.visits.open(False, phase)
         return self
 
@@ -58,6 +59,10 @@ class Bench:
 
     def amend(self, **changes):
         self.visits.amend(self.clock_s, changes)
+
+    def edit(self, old, new):
+        text = self.visit.setting.site_text.replace(old, new)
+        self.visits.change_site(self.clock_s, parse_site(text, "site"), text)
 
     def play(self, samples, alter=lambda packet: packet, site=None):
         record = Record("test", samples, simulated=True)

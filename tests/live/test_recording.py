@@ -1,6 +1,9 @@
 import shutil
 import sqlite3
+import threading
 import time
+from contextlib import closing
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +14,7 @@ from engine.alarms.journal import Journal
 from engine.errors import InputError
 from engine.live import recorder
 from engine.recorded import Recorded
+from engine.runner import RecordingRunner
 from engine.samples import GAP, PAIR
 from engine.sources import open_record
 from engine.storage.recording import RecordingWriter
@@ -32,7 +36,7 @@ def end_s(path):
         return 0
 
 
-def test_it_replays_as_it_was_seen_while_still_being_written_and_from_a_copy(bench, wait_until, swell, tmp_path):
+def test_it_replays_as_it_was_seen_while_still_being_written(bench, wait_until, swell, tmp_path):
     bench.start().play(swell(240, lngc_sway_m=([215, 230], [0, -1.8])))
     bench.visit.note(bench.now_s, Deed(bench.now_s, Action.NOTE, text="'); DROP TABLE events; --"))
     bench.play(swell(2, 240.5, lngc_sway_m=([0], [-1.8])))
@@ -137,3 +141,52 @@ def test_another_programs_file_or_a_newer_format_is_named(bench, pragma, message
         database.execute(f"PRAGMA {pragma}")
     with pytest.raises(InputError, match=message):
         open_record(path)
+
+
+def test_a_hung_disk_raises_the_alarm_and_holds_up_neither_a_new_operation_nor_the_old_ones_end(
+    bench, wait_until, swell, monkeypatch
+):
+    answers, write = threading.Event(), RecordingWriter.write
+    monkeypatch.setattr(RecordingWriter, "write", lambda *arguments: answers.wait() and write(*arguments))
+    monkeypatch.setattr(recorder, "HUNG_S", 0.1)
+    ended = bench.start().visit
+    wait_until(lambda: ended.recorder.fault)
+    bench.play(swell(10, lngc_sway_m=([0, 8], [0, -1.8])))
+    bench.visits.begin(bench.clock_s, ended.setting.operation)
+    bench.play(swell(2, 10.5))
+    assert "recording_failed" in bench.visit.shown
+    answers.set()
+    wait_until(lambda: ended.recorder.is_finished)
+    assert "gap_breach" in replayed(ended.path).journal.state(99).active
+
+
+def test_a_file_that_reads_but_cannot_be_written_is_left_for_another(bench, wait_until, swell, monkeypatch):
+    monkeypatch.setattr(recorder, "RETRY_S", 0.05)
+    bench.start().play(swell(10))
+    path = bench.visit.path
+    bench.stop()
+    with closing(sqlite3.connect(path)) as database, path.open("r+b") as file:
+        ((page,),) = database.execute("SELECT rootpage FROM sqlite_master WHERE name = 'packets'")
+        file.seek(4096 * (page - 1))
+        file.write(bytes(4096))
+    bench.start().play(swell(10, 11))
+    wait_until(lambda: bench.visit.path != path and end_s(bench.visit.path) > 20)
+    assert open_record(path).duration_s > 9
+
+
+def test_a_far_seek_in_a_long_recording_reads_only_what_is_near(bench, wait_until, swell, site):
+    for _ in range(2):
+        bench.start().play(swell(10))
+        path, stopped_s = bench.visit.path, bench.now_s
+        bench.stop()
+        bench.clock_s += 5 * 86400
+    runner = RecordingRunner(path, site)
+    try:
+        for cursor_s in (stopped_s - 1, 5.0):
+            runner.follow(cursor_s)
+            wait_until(partial(lambda at_s: runner.reached(at_s) == 1, cursor_s))
+            assert np.isfinite(runner.history.samples(cursor_s - 2, cursor_s).column(GAP)).sum() >= 4
+            assert runner.history.start_s == cursor_s - 3 * 3600 or cursor_s < 10
+    finally:
+        runner.cancel()
+        runner.join()

@@ -5,9 +5,10 @@ from engine.alarms.deeds import Action, Deed
 from engine.catalogue import Phase
 from engine.clearance.alignment import Sighting, align, computed_distance
 from engine.errors import InputError
+from engine.feeds.traffic import traffic
+from engine.records.record import Record
 from engine.samples import GAP
 from engine.site.operation import Operation
-from engine.site.reader import parse_site
 from engine.snapshot import Snapshot
 from engine.telegrams.mark import MARK
 
@@ -137,7 +138,9 @@ def test_a_model_belongs_to_its_carrier(bench, wait_until, swell, monkeypatch):
     bench.start().play(swell(20))
     for carrier, warm_starts in (("Second", 0), ("Carrier", 1)):
         wait_until(lambda: bench.workers.idle)
+        ended = bench.visit.recorder
         bench.visits.begin(bench.clock_s, Operation.suggested(bench.visit.setting.whole_site, carrier))
+        wait_until(lambda ended=ended: ended.is_finished)
         bench.play(swell(5))
         assert len(warmed) == warm_starts
 
@@ -161,8 +164,8 @@ def test_simulated_and_real_traffic_never_share_a_recording(bench, swell):
 
 def test_a_changed_limit_is_in_force_at_once_and_journalled(bench, swell):
     bench.start().play(swell(230, lngc_sway_m=([0], [-0.5])))
-    text, path = bench.text.replace("limit_m = 3.0", "limit_m = 4.4"), bench.visit.path
-    bench.visits.change_site(bench.clock_s, parse_site(text, "site"), text)
+    path = bench.visit.path
+    bench.edit("limit_m = 3.0", "limit_m = 4.4")
     bench.play(swell(3, 230.5, lngc_sway_m=([0], [-0.5])))
     assert "gap_breach" in bench.visit.shown
     assert "Site: gap.limit_m: 3.0 → 4.4" in bench.remarks()
@@ -200,7 +203,53 @@ def test_a_failed_model_is_told_and_replaced_and_delays_no_alarm(bench, swell, m
         patch.setattr("engine.forecast.hybrid.forecaster.Hybrid.observe", lambda *_: 1 / 0)
         bench.play(swell(10, 5.5, lngc_sway_m=([0, 8], [0, -1.8])))
     assert "ZeroDivisionError" in snapshot(bench).status.fault
-    assert "gap_breach" in bench.visit.shown
+    assert {"gap_breach", "forecast_degraded"} <= bench.visit.shown
     bench.play(swell(40, 16, lngc_sway_m=([0, 8], [-1.8, 0])))
     bench.play(swell(2, 56.5))
     assert not snapshot(bench).status.stopped
+
+
+def test_a_player_left_running_hides_no_breach_from_a_new_operation_or_a_restart(bench, swell):
+    def both():
+        site, start_s = bench.visit.setting.site, bench.clock_s + 0.5
+        records = Record("player", swell(8)), Record("sea", swell(8, lngc_sway_m=([0], [-1.8])))
+        for played, sensed in zip(*(traffic(record, site, start_s, 2) for record in records), strict=True):
+            bench.clock_s = played.received_s
+            bench.visits.step([played, real(sensed)._replace(sender="127.0.0.1:1")], bench.clock_s, ())
+        assert "gap_breach" in bench.visit.shown
+        assert not bench.visit.setting.simulated
+
+    bench.start().play(swell(8), real)
+    bench.visits.begin(bench.clock_s, bench.visit.setting.operation)
+    both()
+    bench.stop()
+    bench.start()
+    both()
+    bench.stop()
+    assert len(bench.archive.newest_first()) == 2
+
+
+def test_a_renamed_carrier_stays_the_carrier_and_a_removed_one_keeps_the_phase(bench):
+    whole_site = bench.start().visit.setting.whole_site
+    operation = Operation.suggested(whole_site, "Second").but(phase=Phase.NO_CARRIER, confirmed=True)
+    bench.visits.begin(bench.clock_s, operation)
+    bench.edit('"Second"', '"Renamed"')
+    assert bench.visit.setting.operation == operation.but(carrier="Renamed")
+    with pytest.raises(InputError, match="no carrier named 'Second'"):
+        bench.visits.begin(bench.clock_s, operation)
+    text = bench.visit.setting.site_text
+    bench.edit(text[text.rindex("[[carriers]]") :], "")
+    assert bench.visit.setting.operation == Operation(carrier="Carrier", side="port", phase=Phase.NO_CARRIER)
+    assert "Renamed is no longer in the site" in bench.notices[0]
+
+
+def test_a_change_that_needs_a_new_recording_keeps_what_awaits_acknowledgement(bench, swell):
+    bench.start().play(swell(50, lngc_sway_m=([0, 8, 12, 20], [0, -1.8, -1.8, 0])))
+    bench.visit.note(bench.now_s, Deed(bench.now_s, Action.SHELVE, "hawsers", "being changed", 600))
+    path, before = bench.visit.path, bench.visit.history.journal.state(bench.now_s)
+    bench.edit("at_rest_m = 4.5", "at_rest_m = 4.6")
+    bench.play(swell(3, 50.5))
+    state = bench.visit.history.journal.state(bench.now_s)
+    assert bench.visit.path != path
+    assert [(alert.name, alert.active, alert.acknowledged) for alert in state.alerts] == [("gap_breach", False, False)]
+    assert [shelf.reason for shelf in state.shelved] == [shelf.reason for shelf in before.shelved] == ["being changed"]
