@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint setup system-libraries
+.PHONY: run test lint setup package system-libraries
 
 run: setup
 	$(BIN)/gapwatch
@@ -16,6 +16,10 @@ lint: setup
 	$(BIN)/lint-imports
 
 setup: system-libraries .venv/installed
+
+package: setup
+	$(BIN)/pip install --quiet --editable '.[package]'
+	$(BIN)/python packaging/build.py
 
 system-libraries:
 	@sh packaging/system-libraries.sh $(PYTHON)

@@ -1,8 +1,7 @@
 """`gapwatch check`: test the installation, and validate a site file."""
 
-import os
 import sys
-from collections.abc import Callable
+from collections.abc import Iterator
 from importlib.metadata import version
 from typing import TYPE_CHECKING
 
@@ -13,12 +12,12 @@ from engine.errors import InputError
 
 if TYPE_CHECKING:
     from engine.site import Site
-
-TRIAL_S = 1500.0  # long enough for the network's first fit
+    from engine.site.feeds import Feed
 
 
 def check(site_path: SitePath = None) -> None:
     """Test the installation, and validate a site file."""
+    from console.cli import trials
     from engine.site import load_site
 
     site = load_site(site_path)
@@ -27,57 +26,45 @@ def check(site_path: SitePath = None) -> None:
     typer.echo(
         f"ok      site: {site.name}; {carrier.name} to {carrier.side}, gap {gap.at_rest_m:g} m, limit {gap.limit_m:g} m"
     )
-    trials: dict[str, Callable[[], str]] = {"window": _try_window, "engine": lambda: _try_engine(load_site())}
+    for line in connections(site):
+        typer.echo(f"note    {line}")
     failed = []
-    for name, trial in trials.items():
+    for trial in (*trials.TESTS, trials.sound):
         try:
-            typer.echo(f"ok      {name}: {trial()}")
+            typer.echo(f"{'ok' if trial in trials.TESTS else 'note':<8}{trial.__name__}: {trial()}")
         except Exception as error:  # a broken library may raise anything
-            typer.echo(f"FAILED  {name}: {error}")
-            failed.append(f"{name}: {error}")
+            typer.echo(f"FAILED  {trial.__name__}: {error}")
+            failed.append(f"{trial.__name__}: {error}")
     if failed:
         raise InputError(f"the installation is faulty; {failed[0]}")
 
 
-def _try_window() -> str:
-    """Off screen, as the check needs no display."""
-    os.environ["QT_QPA_PLATFORM"] = "offscreen"
-    from PySide6 import __version__
-
-    from console.app import application
-    from console.window import MainWindow
-    from engine.site import load_site
-
-    application()
-    window = MainWindow(load_site())
-    drawn = window.grab()
-    window.close()
-    if drawn.isNull():
-        raise RuntimeError("Qt drew nothing")
-    return f"drawn off screen with Qt {__version__}"
+def connections(site: "Site") -> Iterator[str]:
+    """What a live watch would open, for whoever sets the firewall."""
+    for feed in site.feeds:
+        yield f"{feed.name}: {_connection(feed)}"
+    for title, server in (("Modbus", site.outputs.modbus), ("OPC UA", site.outputs.opcua)):
+        if server:
+            yield f"{title}: serves TCP port {server.port} {_reach(server.address)}"
 
 
-def _try_engine(site: "Site") -> str:
-    """Forecast a short simulated offloading, with a network trained in the training process."""
-    import numpy as np
+def _connection(feed: "Feed") -> str:
+    from engine.site.feeds import QUALISYS_PORT
 
-    from engine.forecast.models import make_forecaster
-    from engine.forecast.workers import Workers
-    from engine.pipeline import Pipeline
-    from engine.records.record import Record
-    from engine.samples import GAP
-    from engine.simulation.conditions import find_condition
-    from engine.simulation.simulator import simulate
+    sender = f", from {feed.sender} only" if feed.sender else ""
+    match feed.transport:
+        case "udp":
+            return f"listens to UDP port {feed.port} {_reach(feed.address)}{sender}"
+        case "multicast":
+            return f"listens to UDP port {feed.port} of the group {feed.address} {_reach(feed.interface)}{sender}"
+        case "serial":
+            return f"reads {feed.device} at {feed.baud} baud, {feed.framing}"
+    return f"connects to TCP port {feed.port or QUALISYS_PORT} of {feed.address}"
 
-    record = Record("trial", simulate(find_condition("DL27"), duration_s=TRIAL_S, seed=0, site=site))
-    with Workers() as workers:
-        pipeline = Pipeline(site, record.samples.channels, make_forecaster("hybrid", site, record, workers))
-        results = pipeline.push(record.samples)
-    if pipeline.status.fault or pipeline.status.network == "waiting":
-        raise RuntimeError(pipeline.status.fault or "the Bayesian network was not trained")
-    forecasts, gap = results.forecasts[-300:-1], results.samples.column(GAP)
-    truth = np.interp(forecasts["time"] + 1.6, results.samples.time, gap)
-    error = np.sqrt(np.mean(np.square(forecasts["mean"][:, 0, pipeline.forecaster.channels.index(GAP)] - truth)))
-    if not error < gap.std():
-        raise RuntimeError(f"its forecasts are no better than the mean: {error:.2f} m")
-    return f"{len(results.forecasts)} forecasts of a simulated sea, the network trained by torch {version('torch')}"
+
+def _reach(address: str) -> str:
+    from ipaddress import ip_address
+
+    if ip_address(address).is_unspecified:
+        return "on every network"
+    return f"on {address}" + " (this computer alone)" * ip_address(address).is_loopback
