@@ -28,9 +28,9 @@ def test_it_tells_the_watch_as_it_went_also_while_it_goes_on(bench, swell, tmp_p
     def do(*deed, **more):
         bench.visit.note(bench.now_s, Deed(bench.now_s, *deed, **more))
 
-    bench.start(phase=Phase.MOORED).play(swell(60))
+    bench.start(phase=Phase.MOORED).play(swell(10))
     bench.amend(phase=Phase.ARMS_CONNECTED, carrier_draft_m=7.75, alignment=Alignment(across_m=0.02), hawsers_out=(3,))
-    bench.play(swell(240, 60.5, lngc_sway_m=([215, 230, 240], [0, -1.9, -1.9])))
+    bench.play(swell(240, 10.5, lngc_sway_m=([215, 230, 240], [0, -1.9, -1.9])))
     history, path = bench.visit.history, bench.visit.path
     rose_s = next(event.time for event in history.journal.events(np.inf) if getattr(event, "alarm", "") == "gap_breach")
     waited_s = bench.now_s - rose_s
@@ -50,7 +50,7 @@ def test_it_tells_the_watch_as_it_went_also_while_it_goes_on(bench, swell, tmp_p
     assert [row[-1] for row in tables["Every alarm, and"] if row[1] == "Gap past its limit"] == [
         f"Acknowledged after {waited_s:.0f} s"
     ]
-    assert [row[:2] for row in tables["Phases, as the"]] == [("Moored", "08:00:00"), ("Arms connected", "08:01:00")]
+    assert [row[:2] for row in tables["Phases, as the"]] == [("Moored", "08:00:00"), ("Arms connected", "08:00:10")]
     assert tables["Drafts as entered,"][-1][2:] == ("not entered", "7.75 m", "0.02 m, 0.000°", "hawser 3")
     assert {"<b>Tug alongside</b>", "For 10 min: Tending line 3"} <= {row[2] for row in tables["Notes, shelves and"]}
 
@@ -62,7 +62,7 @@ def test_it_tells_the_watch_as_it_went_also_while_it_goes_on(bench, swell, tmp_p
     bench.wait(20)
     bench.stop()
     bench.clock_s += 3 * 86400
-    bench.start().play(swell(20))
+    bench.start().play(swell(5))
     bench.stop()
     text, tables, _ = read(bench, path)
     assert "still being written" not in text

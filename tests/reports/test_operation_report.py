@@ -40,7 +40,7 @@ def report(read_report, path):
 
 
 def test_the_least_gap_and_the_time_past_its_limit(report):
-    assert report.key["Least gap"][1:] == ("2.50 m", "The limit is 3.00 m; past it for 10 s")
+    assert report.key["Least gap"][1:] == ("2.50 m", "Limit 3.00 m; past it for 10 s")
     assert "0:06:40 into the record. That is 0.50 m past the limit" in report.text
     (passing,) = (row for row in report.table("Each time") if row["Limit"] == "Gap past its limit")
     assert (passing["When, h:min:s"], passing["Least gap"]) == ("0:06:35", "2.50 m")
@@ -106,7 +106,7 @@ def test_a_gap_that_was_never_known_is_not_called_safe(read_report):
     samples.values[:, 11] = np.nan
     report = read_report(record=Record("blind", samples), models=PERSISTENCE)
     assert {report.key[name].value for name in report.key if "Alarms" not in name} == {"unknown", "0.0%"}
-    assert "Limits passed" not in report.key
+    assert "Alarms for a limit passed" not in report.key
     assert "The gap was never known" in report.text
 
 

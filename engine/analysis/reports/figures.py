@@ -59,7 +59,7 @@ def transfer_matrix(campaign: "Campaign", transfer: "Transfer | None" = None) ->
     transfer = transfer or campaign.transfer
     if transfer is None:
         raise InputError("there is no transfer matrix: it needs a model that learns, and two records alike")
-    labels = [style.literal(label, 18) for label in transfer.ratio.index]
+    labels = style.literals(list(transfer.ratio.index))
     count, label_in = len(labels), style.room_for(labels)
     margins = label_in + 0.3, style.room_under(labels), 0.25
     panel_in, keys = float(np.clip(0.19 * count, 0.7, 5.5)), TRANSFER_SHADES.keys()

@@ -45,6 +45,12 @@ def literal(text: str, most: int = 40) -> str:
     return shortened(printable(text), most).replace("$", r"\$")
 
 
+def literals(texts: Sequence[str], most: int = 18) -> list[str]:
+    """Short, and no two alike: those that would be are numbered."""
+    short = [literal(text, most) for text in texts]
+    return [text if short.count(text) == 1 else f"{text} ({number})" for number, text in enumerate(short, 1)]
+
+
 def series_look(number: int) -> Look:
     """Told apart in grey too, by their markers."""
     kind = number % len(SERIES)
@@ -177,4 +183,4 @@ def draw_envelope(axes: Axes, envelope: Envelope) -> None:
     """A line where the samples are few, and the band between their extremes where they are many. Holes stay open."""
     time, low, high = envelope.bins()
     if np.isfinite(low).any():
-        axes.fill_between(time, low, high, color=BLUE, linewidth=0.5, joinstyle="round")
+        axes.fill_between(time, low, high, facecolor=PALE_BLUE, edgecolor=BLUE, linewidth=0.55, joinstyle="round")

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from engine.analysis.campaign.inputs import find_inputs
 from engine.analysis.campaign.run import USUAL_MODELS, run_campaign
+from engine.analysis.evaluation import BASELINE
 from engine.analysis.reports.about import Source, file_source
 from engine.analysis.reports.as_html import render_html
 from engine.analysis.reports.as_pdf import render_pdf
@@ -20,6 +21,7 @@ from engine.analysis.reports.order import Order
 from engine.errors import InputError
 from engine.forecast.models import HYBRID, is_model_file, make_forecaster, model_name, seen_until_s
 from engine.forecast.progress import Progress, Report, part_of
+from engine.forecast.published.table import PUBLISHED
 from engine.forecast.workers import Workers
 from engine.site import load_site
 from engine.sources import choices_for, open_record
@@ -101,6 +103,8 @@ def _record(order: Order, workers: Workers, report: Report) -> Document:
     sources, notes = [source, *_other_sources(order, order.paths)], record.notes()
     if seen_s := seen_until_s(model, record):
         notes.append(f"{name} was trained on a record of this name; up to {seen_s:.0f} s its forecasts are in sample")
+    if name in PUBLISHED and name != BASELINE:
+        notes.append(f"{name} learned from the record's first 70%, and could forecast and warn only in the rest")
     trained = 0.0 if name == HYBRID else 0.5
     forecaster = make_forecaster(model, site, record, workers, seed=order.seed, report=part_of(report, 0, trained))
     found = Findings.of(*run_through(record, site, forecaster), part_of(report, trained, 1))

@@ -25,13 +25,13 @@ def conditions_section(campaign: Campaign) -> Section:
     for name, row in conditions.iterrows():
         record = records.get(str(name))
         test = row[TEST] + " (simulated)" * bool(record and record.simulated and not all_simulated(campaign))
-        length = words.fixed(record.duration_s / 60, 0) if record else "failed"
+        length = words.duration(record.duration_s) if record else "failed"
         rows.append((test, *(_cell(row[column]) or words.NONE for column in shown), length))
-    aligned = "l" + "".join("r" if conditions[name].dtype.kind == "f" else "l" for name in shown) + "r"
+    aligned = "l" + "".join("r" if conditions[name].dtype.kind == "f" else "l" for name in shown) + "r" * bool(shown)
     caption = "The tests. Their conditions are as given in the table, and their lengths are at full scale."
     caption = caption if campaign.conditions_path else "The tests, at full scale. No table of conditions was given."
     caption += f" The table's last {len(columns) - len(shown)} columns are left out." * (shown != columns)
-    header = "Test", *(words.shortened(title_of(name), 40) for name in shown), "Length, min"
+    header = "Test", *(words.shortened(title_of(name), 40) for name in shown), "Length"
     return Section("Conditions", [Table(caption, header, rows, aligned)])
 
 
@@ -72,7 +72,7 @@ def _table(campaign: Campaign, bodies: Sequence[Body], scale: float) -> Table:
 
 
 def _across_conditions(records: Sequence[Analysed], bodies: Sequence[Body]) -> Plot:
-    labels, places = [selection.label(record) for record in records], np.arange(len(records))
+    labels, places = selection.labels(records, 18), np.arange(len(records))
     dofs = [dof for dof in DOFS if any(dof in body.dofs(records) for body in bodies)]
     keys = {
         words.capital(body.name): style.area_key(colour) for body, colour in zip(bodies, style.SERIES, strict=False)
@@ -88,6 +88,8 @@ def _across_conditions(records: Sequence[Analysed], bodies: Sequence[Body]) -> P
             shift = 0.36 * (present[:body].sum(axis=0) - (present.sum(axis=0) - 1) / 2)
             known = np.isfinite(heights := sizes[body, :, number])
             axes.bar((places + shift)[known], heights[known], 0.36, color=colour, linewidth=0)
+        for place in places[np.isnan(sizes[..., number]).all(axis=0)]:
+            axes.text(place, 0, "n/a", ha="center", va="bottom", fontsize=style.SMALL_PT, color=style.MUTED)
         axes.set(ylabel=words.title_of(dofs[number]), xlim=(-0.6, len(records) - 0.4), xticks=[])
     panels[-1].set_xticks(places, labels)
     style.fit_labels(panels[-1], labels)

@@ -85,7 +85,7 @@ def _spectra(body: Body, records: Sequence[Analysed], caption: str) -> Plot:
     looks: list[style.Look] = [
         style.series_look(number) | {"marker": "", "linewidth": 0.6} for number in range(len(records))
     ]
-    keys = {selection.label(record): style.line_key(**look) for record, look in zip(records, looks, strict=True)}
+    keys = {name: style.line_key(**look) for name, look in zip(selection.labels(records), looks, strict=True)}
     dofs, simulated = body.dofs(records), selection.any_simulated(records)
     figure, panels = style.panels(len(dofs), 3, 1.0, simulated, x_label="Frequency, Hz", keys=keys, shared_x=True)
     for axes, dof in zip(panels, dofs, strict=True):

@@ -49,7 +49,9 @@ def relative_section(campaign: Campaign) -> Section:
 
 def _histories(records: Sequence[Analysed]) -> Plot:
     colours, names = list(zip(records, style.SERIES, strict=False)), (*PLANAR, GAP)
-    keys = {selection.label(record): style.line_key(color=colour) for record, colour in colours}
+    keys = {
+        name: style.line_key(color=each) for name, each in zip(selection.labels(records), style.SERIES, strict=False)
+    }
     simulated, margins = selection.any_simulated(records), (0.4, 0.22, 0.2)
     figure, panels = style.panels(
         len(names),
@@ -79,7 +81,7 @@ def _scatter(records: Sequence[Analysed]) -> Plot:
         surge, sway = (record.overview[name].values for name in PLANAR[:2])
         style.draw_dots(axes, surge, sway, colour)
         axes.set_ylabel(words.title_of(PLANAR[1]))
-        style.name_panel(axes, selection.label(record))
+        style.name_panel(axes, selection.labels([record])[0])
     ranges = np.array([(axes.get_xlim(), axes.get_ylim()) for axes in panels])
     for axes in panels:
         axes.set(xlim=(ranges[:, 0].min(), ranges[:, 0].max()), ylim=(ranges[:, 1].min(), ranges[:, 1].max()))
@@ -109,10 +111,10 @@ def _exceedance(tests: Sequence[tuple[Analysed, GapExtremes]]) -> Plot:
     looks: list[style.Look] = [
         style.series_look(number) | {"linestyle": "", "markersize": 2.2} for number in range(len(tests))
     ]
-    keys = {selection.label(record): style.line_key(**look) for (record, _), look in zip(tests, looks, strict=True)}
+    records = [record for record, _ in tests]
+    keys = {name: style.line_key(**look) for name, look in zip(selection.labels(records), looks, strict=True)}
     keys |= {"Fitted tail": style.line_key(color=style.MUTED), "Limit": style.line_key(**style.LIMIT_LOOK)}
-    simulated = selection.any_simulated([record for record, _ in tests])
-    figure, (axes,) = style.panels(1, 1, 1.9, simulated, x_label="Gap, m", keys=keys)
+    figure, (axes,) = style.panels(1, 1, 1.9, selection.any_simulated(records), x_label="Gap, m", keys=keys)
     rates = [1 / 3, 10.0]
     for (_, gap), look in zip(tests, looks, strict=True):
         minima, per_hour = gap.observed_rates()

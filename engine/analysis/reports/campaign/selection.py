@@ -46,9 +46,9 @@ def bodies(campaign: Campaign) -> list[Body]:
     return [body for body in (first, CARRIER) if body.among(campaign.records)]
 
 
-def label(record: Analysed) -> str:
+def labels(records: Sequence[Analysed], most: int = 28) -> list[str]:
     """For a figure."""
-    return style.literal(record.label, 18)
+    return style.literals([record.label for record in records], most)
 
 
 def any_simulated(records: Sequence[Analysed]) -> bool:

@@ -144,6 +144,6 @@ def _largest_motions(campaign: Campaign) -> str:
     for dof in body.dofs(campaign.records):
         sizes = np.nan_to_num([body.amplitudes(record, [dof])[0] for record in campaign.records], nan=-1)
         if sizes.max() >= 0:
-            where = f" ({campaign.records[sizes.argmax()].label})" * (len(campaign.records) > 1)
+            where = f" ({words.shortened(campaign.records[sizes.argmax()].label, 28)})" * (len(campaign.records) > 1)
             parts.append(f"{words.significant(sizes.max(), words.unit_of(dof))} in {words.name_of(dof)}{where}")
     return f"The {body.name}'s largest significant amplitudes were {words.listed(parts)}." * bool(parts)

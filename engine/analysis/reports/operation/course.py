@@ -24,6 +24,7 @@ from engine.site import Site
 from engine.site.operation import Operation, Setting
 
 STRETCH_S = 300.0
+SAMPLES_LAG_S = 3.0  # by the clock: a watch's first samples may be dated a little before its start
 LONGEST_DAYS = 400
 LAST_WORDS = ("The watch was stopped", "The operation ended", "goes on in a new recording")
 
@@ -114,9 +115,10 @@ class PastWatch(Recorded):
         query = """
             SELECT max(
                 (SELECT max(time_s) FROM events WHERE rowid < start.rowid AND time_s < start.time_s),
-                (SELECT coalesce(max(end_s), 0) FROM blocks WHERE kind = 'samples' AND end_s < start.time_s)
+                (SELECT coalesce(max(end_s), 0) FROM blocks WHERE kind = 'samples' AND end_s < start.time_s - ?)
             ), time_s FROM events AS start WHERE kind = 'heading' AND time_s <= ?"""
-        return spans.joined([span for span in self._ask(query, [self._end_s]) if span[0] is not None])
+        lag_s = SAMPLES_LAG_S * self.setting.site.scale**0.5
+        return spans.joined([span for span in self._ask(query, [lag_s, self._end_s]) if span[0] is not None])
 
     def stretches(self, course: Course) -> Stretches:
         dtype, after_s = forecast_dtype(len(course.forecast_channels), mean="f4"), -np.inf

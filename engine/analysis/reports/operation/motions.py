@@ -43,7 +43,9 @@ def timeline_section(found: Findings) -> Section:
     axes.set_yticks(range(len(lanes)), lanes)
     axes.set_ylim(len(lanes) - 0.4, -0.6)
     caption = "The phases, and when alarms stood." if shown else "When alarms stood."
-    blocks: list[Block] = [Plot(caption + " A taller bar is a higher priority." * bool(raised), figure)]
+    blocks: list[Block] = [
+        Plot(caption + " A taller bar is a higher priority; a brief one is widened to show." * bool(raised), figure)
+    ]
     if shown:
         rows = [(words.capital(phase), *map(found.moment, (a, b)), words.duration(b - a)) for a, b, phase in phases]
         header = "Phase", f"From, {found.clock}", f"To, {found.clock}", "Lasted"
@@ -65,7 +67,7 @@ def gap_section(found: Findings) -> Section:
     if not shown:
         return Section("The gap", [])
     mark: style.Look = {"marker": "o", "linestyle": "", "markersize": 5, "color": style.INK, "markerfacecolor": "none"}
-    keys = {"Measured": style.area_key(style.BLUE), "Limit": style.line_key(**style.LIMIT_LOOK)}
+    keys = {"Measured": style.line_key(color=style.BLUE), "Limit": style.line_key(**style.LIMIT_LOOK)}
     keys[f"Least: {words.fixed(least.value, unit='m')}"] = style.line_key(**mark)
     figure, panels = found.time_panels(len(shown), 2.0 / len(shown) ** 0.7, keys)
     for axes, (name, label) in zip(panels, shown.items(), strict=True):
@@ -78,7 +80,9 @@ def gap_section(found: Findings) -> Section:
         GAP: "The gap while the carrier lay alongside: the least distance between the hulls' flat sides.",
         DISTANCE: "The distance is that between the hulls' outlines, in approach and departure.",
     }
-    caption = " ".join(captions[name] for name in shown) + " Every extreme is drawn."
+    caption = (
+        " ".join(captions[name] for name in shown) + " Over a long time it is drawn as a band between its extremes."
+    )
     return Section("The gap", [Paragraph(least_gap(found)), Plot(caption, figure)])
 
 

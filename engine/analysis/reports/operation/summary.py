@@ -77,7 +77,7 @@ def _key_figures(found: Findings) -> Iterator[KeyFigure]:
     tally, course, passings = found.tally, found.course, found.passings
     if has_two_vessels(course.channels):
         least, past_s = tally.gap.least, spans.total(tally.known["past limit"])
-        limit = f"The limit is {words.fixed(course.setting(least.time_s).site.gap.limit_m, unit='m')}"
+        limit = f"Limit {words.fixed(course.setting(least.time_s).site.gap.limit_m, unit='m')}"
         remark = limit + f"; past it for {words.duration(past_s)}" * bool(past_s)
         yield KeyFigure("Least gap", words.fixed(least.value, 2, "m", words.UNKNOWN), remark)
         worst = _worst_loads(found)
@@ -86,7 +86,7 @@ def _key_figures(found: Findings) -> Iterator[KeyFigure]:
         yield KeyFigure("Highest load or travel (estimate)", use, peak.name if peak else "")
     if tally.gap.count or passings:
         warned = f"{sum(rising.lead_s >= 8 for rising in passings)} with a warning 8 s or more ahead"
-        yield KeyFigure("Limits passed", words.times(len(passings)) if passings else "none", warned * bool(passings))
+        yield KeyFigure("Alarms for a limit passed", f"{len(passings):,}", warned * bool(passings))
     counts = {each: sum(ALARMS[rising.alarm].priority is each for rising in found.risings) for each in Priority}
     kinds = ", ".join(words.counted(count, each.name.lower()) for each, count in reversed(counts.items()) if count)
     yield KeyFigure("Alarms of any priority", f"{len(found.risings):,}", kinds)
@@ -94,7 +94,7 @@ def _key_figures(found: Findings) -> Iterator[KeyFigure]:
     accuracy, cell = found.accuracy, (HORIZONS_S.index(QUOTED_S), quality.main_channel(found))
     channel = accuracy.channels[cell[1]]
     ours, theirs = (
-        words.fixed(errors[cell], 2, words.unit_of(channel), words.UNKNOWN)
+        words.significant(errors[cell], words.unit_of(channel)) if accuracy.scored[cell] else words.UNKNOWN
         for errors in (accuracy.rmse, accuracy.persistence_rmse)
     )
     remark = f"Persistence {theirs}; {words.percent(accuracy.coverage[cell])} inside the band"
@@ -120,7 +120,10 @@ def _story(found: Findings) -> Iterator[str]:
     if tally.gap.count:
         yield " ".join([motions.least_gap(found), *_unaligned(found)])
     elif tally.is_pair:
-        yield "The gap was never known" + ("." if len(course.watched(WITH_CARRIER)) else ": no carrier was there.")
+        had_carrier = any(setting.operation.phase in WITH_CARRIER for _, setting in course.settings)
+        yield "The gap was never known" + ("." if had_carrier else ": no carrier was there.")
+    else:
+        yield from _lone_motions(found)
     if worst := _worst_loads(found):
         uses = words.listed([f"{words.percent(peak.use)} for {_in_a_sentence(peak)}" for peak in worst])
         yield f"Against their limits, the estimated peaks were {uses}. {loads.height_unknown(found)}".strip()
@@ -135,9 +138,23 @@ def _story(found: Findings) -> Iterator[str]:
     if not found.risings:
         sentences.append("No alarm rose.")
     elif not sentences and tally.gap.count:
-        sentences.append("No alarm rose for a limit that was passed.")
+        sentences.append("None of the alarms was for a limit passed.")
     if text := " ".join([*sentences, *_answers(found)]):
         yield text
+
+
+def _lone_motions(found: Findings) -> Iterator[str]:
+    series, limited = found.tally.series, {limit.channel for limit in found.course.last.site.motion_limits}
+    sizes = [
+        f"{words.significant(2 * series[name].std, words.unit_of(name))} in {words.name_of(name)}"
+        for name in found.tally.motions
+        if series[name].count > 1
+    ]
+    unlimited = " The site sets no limit on these motions, so none could raise an alarm."
+    if sizes:
+        yield f"Significant amplitudes (2σ): {words.listed(sizes)}." + unlimited * limited.isdisjoint(
+            found.tally.motions
+        )
 
 
 def _in_a_sentence(peak: loads.Peak) -> str:
