@@ -57,10 +57,6 @@ class Trial:
         error = np.where([name.endswith("yaw_deg") for name in channels], wrap_degrees(mean - truth), mean - truth)
         return cls(channels, time[known], truth[known], error[known], half_width[known])
 
-    def until(self, end_s: float) -> Self:
-        rows = self.time <= end_s
-        return type(self)(self.channels, self.time[rows], self.truth[rows], self.error[rows], self.half_width[rows])
-
     def scores(self, origins: Array | None = None) -> pd.DataFrame:
         """One row for each channel and horizon; from just these origins, if given."""
         rows = np.isin(self.time, self.time if origins is None else origins)

@@ -20,14 +20,16 @@ DESERTED_S = 120.0  # a cluster may be without workers for so long
 
 
 class ClusterPool:
-    def __init__(self, address: str, most_jobs: int | None = None) -> None:
+    def __init__(self, address: str, most_jobs: int | None, notes: list[str]) -> None:
+        """Each worker that is lost is added to `notes`."""
         try:
             import distributed
         except ImportError as error:
             raise InputError("--scheduler needs Dask; install it with: pip install 'gapwatch[cluster]'") from error
         self._address, self._most_jobs, self._run = address, most_jobs, f"gapwatch-{uuid4().hex}"
         self._futures: dict[int, Any] = {}
-        self._threads, self._counted, self._manned = 0, -CHECK_S, time.monotonic()
+        self._threads: dict[str, int] = {}  # by worker
+        self._notes, self._counted, self._manned = notes, -CHECK_S, time.monotonic()
         logging.getLogger("distributed.client").setLevel(logging.CRITICAL)  # what matters is told in one line
         try:
             self._client: Any = distributed.Client(address, timeout=CONNECT_S, set_as_default=False)  # type: ignore[no-untyped-call]
@@ -36,7 +38,7 @@ class ClusterPool:
 
     @property
     def has_room(self) -> bool:
-        return len(self._futures) < (self._most_jobs or self._threads + 1)
+        return len(self._futures) < (self._most_jobs or sum(self._threads.values()) + 1)
 
     def submit(self, ticket: int, call: Call) -> None:
         with self._connection(), warnings.catch_warnings():
@@ -55,7 +57,8 @@ class ClusterPool:
         now = time.monotonic()
         if now > self._counted + CHECK_S:
             with self._connection():
-                self._threads, self._counted = sum(self._client.nthreads().values()), now
+                before, self._threads, self._counted = self._threads, self._client.nthreads(), now
+            self._notes += [f"the cluster lost its worker {name}" for name in before if name not in self._threads]
             if self._threads:
                 self._manned = now
             elif now > self._manned + DESERTED_S:

@@ -1,7 +1,7 @@
 """Which jobs a campaign's records and models call for, and the scores that those leave in the store."""
 
-from collections.abc import Iterator
 from dataclasses import replace
+from itertools import product
 from pathlib import Path
 
 import pandas as pd
@@ -12,9 +12,9 @@ from engine.analysis.campaign.outcome import Analysed
 from engine.analysis.campaign.schedule import Job
 from engine.analysis.campaign.store import Store, code_version, key_of, unpack
 from engine.analysis.campaign.survey import EXCERPT_S
-from engine.analysis.campaign.transfer import shared_motions
+from engine.analysis.campaign.transfer import common_name, shared_motions
 from engine.analysis.evaluation import BASELINE, LABELS, labelled
-from engine.analysis.scoring import common_origins
+from engine.analysis.scoring import Trial, common_origins
 from engine.forecast.models import HYBRID, is_model_file
 from engine.samples import GAP, Array
 from engine.storage.model_file import load_model
@@ -47,12 +47,10 @@ class Plan:
         about = self._samples[record.name], record.site.model_dump_json(), self._files.get(model, model), str(part)
         return key_of(code_version(), role, *about, *self._settings, *more)
 
-    def _sources(self, record: Analysed) -> Iterator[tuple[Analysed, jobs.Part, jobs.Part]]:
-        """The others that share motions with it; then the part of each, and of it, that both have."""
-        for other in self.records.values():
-            theirs, ours = shared_motions(other.motions, record.motions), shared_motions(record.motions, other.motions)
-            if other is not record and ours:
-                yield other, None if theirs == other.motions else theirs, None if ours == record.motions else ours
+    def _others(self, record: Analysed) -> list[Analysed]:
+        """Those that share motions with it."""
+        others = (other for other in self.records.values() if other is not record)
+        return [other for other in others if shared_motions(record.motions, other.motions)]
 
     def learning(self, cross: bool) -> list[Job]:
         """Saved models come first, as one may not fit; then the others as they were given, widest records first."""
@@ -65,8 +63,8 @@ class Plan:
                     call = Call(jobs.try_saved, (record.site, model))
                     planned.append(Job(record.name, label, call, (samples, self._files[model]), (trial,)))
                     continue
-                parts = [part for _, _, part in self._sources(record)] if cross and model in self.learners else []
-                for part in dict.fromkeys([None, *parts]):
+                others = self._others(record) if cross and model in self.learners else []
+                for part in dict.fromkeys([None, *(_parts(record, other)[0] for other in others)]):
                     call = Call(jobs.learn_and_try, (record.site, model, part, *self._settings))
                     outputs = (self._key("learned", record, model, part), trial)[: 1 if part else 2]
                     planned.append(Job(record.name, label, call, (samples,), outputs))
@@ -79,7 +77,7 @@ class Plan:
             return
         origins = self._origins[record.name] = common_origins(record.name, (trial.time for trial in trials.values()))
         self._own |= {(record.name, model): trial.scores(origins) for model, trial in trials.items()}
-        excerpts = {Path(model).name: trial.until(origins[0] + EXCERPT_S) for model, trial in trials.items()}
+        excerpts = {Path(model).name: _excerpt(trial, origins[0]) for model, trial in trials.items()}
         self.records[record.name] = replace(record, forecasts=excerpts)
 
     def crossing(self) -> list[Job]:
@@ -88,7 +86,8 @@ class Plan:
             for name, origins in self._origins.items():
                 record, size = self.records[name], 1 if model == HYBRID else SOURCES_AT_ONCE
                 by_part: dict[jobs.Part, list[tuple[str, str]]] = {}
-                for source, theirs, ours in self._sources(record):
+                for source in self._others(record):
+                    theirs, ours = _parts(source, record)
                     if (learned := self._key("learned", source, model, theirs)) in self.made:
                         key = self._key("scores", record, model, ours, learned, origins.tobytes())
                         self._crossed[name, model, source.name] = key
@@ -102,20 +101,30 @@ class Plan:
         return planned
 
     def scores(self) -> pd.DataFrame:
-        tables = []
-        for name, record in self.records.items():
-            for model in self._models:
-                for source, simulated, table in self._scores_of(record, model):
-                    labels = name, record.simulated or simulated, source, Path(model).name
-                    table = table if record.settled else table[table["channel"] != GAP]
-                    tables.append(labelled(table, *labels))
+        tables, records = [], self.records.values()
+        for record, source, model in product(records, records, self._models):
+            if (table := self._scores_of(record, model, source)) is not None:
+                card = self._cards.get(model)
+                trained_on, simulated = (card.record, card.simulated) if card else (source.name, source.simulated)
+                table = table if record.settled else table[table["channel"] != GAP]
+                tables.append(labelled(table, record.name, record.simulated or simulated, trained_on, Path(model).name))
         return pd.concat(tables, ignore_index=True) if tables else pd.DataFrame(columns=list(COLUMNS))
 
-    def _scores_of(self, record: Analysed, model: str) -> Iterator[tuple[str, bool, pd.DataFrame]]:
-        """With what each was trained on, and whether that is simulated."""
-        if (own := self._own.get((record.name, model))) is not None:
-            card = self._cards.get(model)
-            yield (card.record, card.simulated, own) if card else (record.name, record.simulated, own)
-        for source in self.records.values():
-            if (key := self._crossed.get((record.name, model, source.name))) in self.made:
-                yield source.name, source.simulated, pd.DataFrame(unpack(self._store.get(key))[1])
+    def _scores_of(self, record: Analysed, model: str, source: Analysed) -> pd.DataFrame | None:
+        if source is record:
+            return self._own.get((record.name, model))
+        key = self._crossed.get((record.name, model, source.name), "")
+        return pd.DataFrame(unpack(self._store.get(key))[1]) if key in self.made else None
+
+
+def _excerpt(trial: Trial, start_s: float) -> Trial:
+    rows = trial.time <= start_s + EXCERPT_S
+    return Trial(trial.channels, *(array[rows] for array in (trial.time, trial.truth, trial.error, trial.half_width)))
+
+
+def _parts(source: Analysed, target: Analysed) -> tuple[jobs.Part, jobs.Part]:
+    """The motions that both have, in the source's order: by its names, and by the target's."""
+    taught = shared_motions(source.motions, target.motions)
+    names = {common_name(name): name for name in target.motions}
+    tested = tuple(names[common_name(name)] for name in taught)
+    return None if taught == source.motions else taught, None if tested == target.motions else tested

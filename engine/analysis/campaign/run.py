@@ -75,7 +75,7 @@ def run_campaign(
         store = _open_store(stack, notes)
         plan, schedule = Plan(models, store, seed, accuracy), Schedule(store)
         here = stack.enter_context(closing(LocalPool(jobs)))
-        pool = stack.enter_context(closing(ClusterPool(scheduler, jobs))) if scheduler else here
+        pool = stack.enter_context(closing(ClusterPool(scheduler, jobs, notes))) if scheduler else here
 
         reading = [
             Job(path.name, f"Reading {path.name}", Call(survey, (path, labels[path.name], site, scale, choices, store)))

@@ -87,9 +87,11 @@ def test_a_cluster_gives_the_same_numbers_though_a_worker_stops(site, folder, in
             cluster.sync(victims[0].close, executor_wait=False)
             stopped.set()
 
+    monkeypatch.setattr(cluster_pool, "CHECK_S", 0)
     monkeypatch.setattr(jobs, "train_on", first_one_hangs)
     there = run_campaign(folder, site, scheduler=cluster.scheduler_address, report=stop_the_victim)
     assert (len(cluster.scheduler.workers), there.failures, there.resumed, inline) == (1, (), 0, [])
+    assert there.notes == (f"the cluster lost its worker {victims[0].address}",)
     pd.testing.assert_frame_equal(there.scores, here.scores, check_exact=True)
 
 
@@ -107,7 +109,7 @@ def test_no_scheduler_and_no_dask_each_get_one_line(monkeypatch):
         deaf.bind(("127.0.0.1", 0))
         address = f"tcp://127.0.0.1:{deaf.getsockname()[1]}"
         with pytest.raises(InputError, match="no Dask scheduler answers"):
-            ClusterPool(address)
+            ClusterPool(address, None, [])
         monkeypatch.setitem(sys.modules, "distributed", None)
         with pytest.raises(InputError, match=r"gapwatch\[cluster\]"):
-            ClusterPool(address)
+            ClusterPool(address, None, [])

@@ -20,8 +20,7 @@ def test_the_scores_are_those_of_the_plain_way(site, folder, fit_workers, inline
     models = ["ar", str(tmp_path / "kept.model"), "hybrid"]
     campaign = run_campaign(folder, site, models)
     plain = evaluate(records, models, site, fit_workers, cross=True)
-    order = ["record", "model", "trained_on", "channel", "horizon_s"]
-    pd.testing.assert_frame_equal(*(each.sort_values(order, ignore_index=True) for each in (campaign.scores, plain)))
+    pd.testing.assert_frame_equal(campaign.scores, plain, rtol=1e-9)
 
     rmse = plain.query("model == 'ar' and channel == 'flng_heave_m' and horizon_s == 16 and record == 'b.csv'")
     rmse = rmse.set_index("trained_on")["rmse"]
@@ -46,6 +45,18 @@ def test_a_lone_vessel_and_a_pair_are_crossed_on_the_flngs_motions(site, sea, sa
     crossed = campaign.scores.query("record == 'pair.csv' and trained_on != record")
     assert set(crossed["channel"]) == {*FLNG, "lngc_roll_deg"}
     assert [record.extremes is not None for record in campaign.records] == [False, False, True]
+
+
+def test_a_pair_that_is_not_settled_gets_no_gap(site, sea, save_table, inline, tmp_path):
+    pair = sea[:5000:4]
+    names = [f"{name[:4].upper()} {name.split('_')[1]} ({name.split('_')[2]})" for name in pair.channels]
+    pd.DataFrame(pair.values, pd.Index(pair.time, name="Time (s)"), names).to_csv(tmp_path / "pair.csv")
+    save_table(pair, tmp_path / "settled.csv")
+    campaign = run_campaign(tmp_path, site)
+    loose, scores = campaign.records[0], campaign.scores.query("record == 'pair.csv'")
+    assert (set(scores["channel"]), loose.extremes) == (set(pair.channels), None)
+    assert set(loose.forecasts["ar"].channels) == set(pair.channels)
+    np.testing.assert_allclose(campaign.transfer.ratio, 1, atol=1e-3)  # each motion meets its own model
 
 
 def test_an_interrupted_campaign_resumes_and_nothing_is_served_stale(site, folder, inline, save_table):
