@@ -62,7 +62,7 @@ class LiveCommands:
 
     def align(self) -> None:
         if (session := self.session) is not None and (visit := session.visit) and visit.setting.operation.alongside:
-            from console.views.alignment_dialog import AlignmentDialog  # scipy; loaded once there is a visit
+            from console.views.alignment_dialog import AlignmentDialog
 
             self._show(AlignmentDialog(self._window, session, visit))
 

@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from engine.alarms.scorecard import CHECKED_AT_S, MEMORY_S, SUMMARY_EVERY_S, Scorecard
+from engine.clearance.gap import corner_gaps
 from engine.clearance.relative import carrier_pose
 from engine.envelope import BINS
 from engine.forecast.protocol import AHEAD_S, STEPS, ModelStatus, step_of
@@ -130,8 +131,6 @@ class Snapshot:
 
         The expected gap is less than the gap between the expected poses: any error in yaw or roll closes one corner.
         """
-        from engine.clearance.gap import corner_gaps  # scipy; loaded by the time that there is a forecast
-
         if self._forecast is None:
             return None
         mean = dict(zip(self.history.forecast_channels, self._forecast["mean"][step_of(horizon_s)], strict=True))

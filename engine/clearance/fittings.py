@@ -4,21 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from engine.clearance.rotations import PRECISIONS, rotations
 from engine.samples import Array
 from engine.site import Site
-
-
-def _rotation_terms() -> Array:
-    """Rz·Ry·Rx is linear in the 27 products of each angle's (1, cosine, sine): (9, 27).
-
-    That is many times quicker than scipy's `Rotation`, for one pose or for a forecast's thousands.
-    """
-    axes = np.eye(3)
-    x, y, z = ([np.outer(axis, axis), axes - np.outer(axis, axis), np.cross(axes, axis)] for axis in axes)
-    return np.einsum("aij,bjk,ckl->ilabc", z, y, x).reshape(9, 27)
-
-
-_ROTATION_TERMS = {np.dtype(kind): _rotation_terms().astype(kind) for kind in (np.float32, np.float64)}
 
 
 class Strains(NamedTuple):
@@ -45,7 +33,7 @@ class Fittings:
         on_flng = np.array([*((line.flng_x_m, flng_y, flng.deck_z_m) for line in lines), at_rest[-1]])
         lengths, opening = np.linalg.norm(at_rest - on_flng, axis=1)[:-1, None], np.array([[1], [side], [1]])
         geometry = rest[:, None], on_carrier, on_flng.T[..., None], lengths, feet, opening
-        self._geometry = {kind: [part.astype(kind) for part in geometry] for kind in _ROTATION_TERMS}
+        self._geometry = {kind: [part.astype(kind) for part in geometry] for kind in PRECISIONS}
         aft, fore = carrier.flat_side_x_m
         self._middle, self._reach = (aft + fore) / 2, (fore - aft + fenders.length_m) / 2
 
@@ -53,7 +41,7 @@ class Fittings:
         """From (12, poses), in their precision. A pose with a missing channel gives NaN."""
         site, hawsers = self._site, self._site.carrier.hawsers
         rest, on_carrier, on_flng, rest_lengths, fenders, opening = self._geometry[pair.dtype]
-        flng, carrier = _rotations(pair)
+        flng, carrier = rotations(pair)
         between = pair[6:9] - pair[:3] + rest
         turn = np.einsum("kin,kjn->ijn", flng, carrier)  # from the carrier's axes to the FLNG's
 
@@ -66,13 +54,3 @@ class Fittings:
         compression = site.fenders.diameter_m + site.carrier.beam_m / 2 - from_centre_line
         compression[(np.abs(x - self._middle) > self._reach) | (from_centre_line < 0)] = -np.inf
         return Strains(compression, tension, spans[:, -1] * opening)
-
-
-def _rotations(pair: Array) -> Array:
-    """Both vessels' matrices: (2, 3, 3, poses)."""
-    angles = pair.reshape(2, 6, -1)[:, 3:] * (np.pi / 180)
-    factors = np.ones((2, 3, 3, pair.shape[1]), pair.dtype)  # vessel, axis, (1, cosine, sine)
-    np.cos(angles, out=factors[:, :, 1])
-    np.sin(angles, out=factors[:, :, 2])
-    products = factors[:, 2, :, None, None] * factors[:, 1, None, :, None] * factors[:, 0, None, None, :]
-    return (_ROTATION_TERMS[pair.dtype] @ products.reshape(2, 27, -1)).reshape(2, 3, 3, -1)
