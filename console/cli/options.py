@@ -62,7 +62,7 @@ IMPORT_FLAGS: dict[str, tuple[str, Any, str | None, str]] = {
     "rotation_order": ("--rotation-order", str, "ORDER", "Of the file's angles. [default: zyx, which is Rz Ry Rx]"),
     "length_unit": ("--length-unit", str, "UNIT", "For motions that state none: m, cm, mm, ft or in."),
     "angle_unit": ("--angle-unit", str, "UNIT", "For angles that state none: deg or rad."),
-    "time_unit": ("--time-unit", str, "UNIT", "For a time that states none: s, ms, us, ns, min or h."),
+    "time_unit": ("--time-unit", str, "UNIT", "For a time that states none: s, ms, us, ns, min, h or day."),
     "time_column": ("--time-column", str, "NAME", "The column that holds the time."),
     "rate_hz": ("--sample-rate", float, "HZ", "Rows a second, for a file with no time."),
     "zero": ("--zero", str, "FILE", "A still-water record; or none, if the positions read zero at rest."),

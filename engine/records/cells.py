@@ -17,6 +17,8 @@ from engine.records.text import without_cut_line
 from engine.samples import Array
 
 MISSING = ["-", "--", "NAN", "Nan", "#DIV/0!", "#VALUE!", "#NUM!"]  # besides an empty cell, NaN, N/A and the like
+NUMBERS_ALONE = {"dtype": float, "keep_default_na": False, "na_values": ["", "NaN", "nan"]}
+ANY_CELLS = {"low_memory": False, "skipinitialspace": True, "na_values": MISSING}
 MAX_FOOTER_LINES = 10
 OPENING = 100_000  # bytes, by which the decimal mark is known
 
@@ -92,19 +94,19 @@ def _parse(data: bytes, start: int, separator: str | None, decimal: str, width: 
         stream = io.BytesIO(data)
         stream.seek(start)
         return pd.read_csv(
-            stream, sep=separator or r"\s+", decimal=decimal, names=range(width + 1), skipinitialspace=True,
+            stream, sep=separator or r"\s+", decimal=decimal, names=range(width + 1),
             skip_blank_lines=False, encoding_errors="replace", **more,
         )  # fmt: skip
 
     first_row = split_line(_line_at(data, start), separator)
     try:
         if len(first_row) <= width + 1:  # or pandas would take the surplus as an index
-            with suppress(ValueError):  # the quick way, for numbers alone
-                return parse(dtype=float, keep_default_na=False, na_values=["", "NaN", "nan"])
+            with suppress(ValueError):  # the quick way
+                return parse(**NUMBERS_ALONE)
             with suppress(pd.errors.ParserError):
-                return parse(low_memory=False, na_values=MISSING)
+                return parse(**ANY_CELLS)
         return parse(
-            low_memory=False, na_values=MISSING, usecols=range(width + 1), index_col=False
+            **ANY_CELLS, usecols=range(width + 1), index_col=False
         )  # which accepts lines that are longer still
     except ValueError as error:
         raise InputError("a quote is not closed" if "EOF" in str(error) else "its lines are no table") from error

@@ -21,6 +21,8 @@ from engine.records.units import froude_power, kind_of
 from engine.samples import CARRIER, DOFS, FLNG, PAIR, WAVE, Array, Samples, has_gap, motion_channels
 from engine.site import Site
 
+BLOCK = 4096  # rows: few enough that turning columns into rows stays in the processor's cache
+
 
 def import_record(path: Path, site: Site | None, choices: ImportChoices, read: Reader = read_raw) -> Record:
     return make_record(read_source(path, choices, read), site, choices, read)
@@ -98,10 +100,12 @@ def _samples(
     motions = len(result)
     if WAVE in series:
         result[WAVE] = series[WAVE] - rest.get(WAVE, 0.0)
-    values = np.column_stack(list(result.values()))
-    if scale != 1:
-        values *= [scale if kind_of(name) == "length" else 1.0 for name in result]
-    if not np.isfinite(values[:, :motions]).all(axis=1).any():
+    factors = [scale if kind_of(name) == "length" else 1.0 for name in result]
+    values, has_whole_row = np.empty((len(time), len(result))), False
+    for rows in (slice(start, start + BLOCK) for start in range(0, len(time), BLOCK)):
+        np.multiply(np.array([each[rows] for each in result.values()]).T, factors, out=values[rows])
+        has_whole_row = has_whole_row or bool(np.isfinite(values[rows, :motions]).all(axis=1).any())
+    if not has_whole_row:
         raise InputError("no row has every motion; put all sensors on the same rows")
     return Samples(tuple(result), time * scale**0.5, values)
 

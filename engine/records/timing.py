@@ -87,20 +87,22 @@ def _read_clock(
         time, lines, rows = time[known], lines[known], known
     if not len(time):
         raise InputError("there are no rows under the header")
-    time = time * _seconds_in(clock, abs(time[0]), choices, remarks)
+    time = time * _seconds_in(clock, time, choices, remarks)
     for row in np.flatnonzero(time[1:] <= time[:-1])[:1]:
         fault = "stands still" if time[row + 1] == time[row] else "runs backwards"
         raise InputError(f"{what} {lines[row + 1]}: time {fault}, from {time[row]:.12g} s to {time[row + 1]:.12g} s")
     return time, rows
 
 
-def _seconds_in(clock: Column, first: float, choices: ImportChoices, remarks: list[str]) -> float:
+def _seconds_in(clock: Column, time: Array, choices: ImportChoices, remarks: list[str]) -> float:
     """With no unit, an epoch number's size gives it away; anything else is in seconds."""
     for stated in (clock.unit, choices.time_unit):
         if stated and (unit := unit_of(stated)) and unit.kind == "time":
             return unit.factor
     if clock.unit.lower() not in ("", "-", "utc", "unix", "epoch"):
         raise Unsettled(f"{clock.name} is in {clock.unit!r}, which is no unit of time; give --time-unit")
+    if 30_000 < (first := abs(time[0])) < 80_000 and 0 < period_of(time) < 1e-3:
+        raise Unsettled(f"{clock.name} looks like a spreadsheet's count of days; give --time-unit day, or s")
     if first < EPOCH_S:
         remarks.append(f"{clock.name} states no unit, and is taken as seconds; --time-unit says otherwise")
     return next((factor for factor in (1e-9, 1e-6, 1e-3) if first * factor > EPOCH_S), 1.0)

@@ -7,13 +7,13 @@ from typing import NamedTuple
 UNITS = {
     "length": {"m": 1.0, "cm": 0.01, "mm": 0.001, "ft": 0.3048, "in": 0.0254},
     "angle": {"deg": 1.0, "rad": math.degrees(1), "mrad": math.degrees(1e-3)},
-    "time": {"s": 1.0, "ms": 1e-3, "us": 1e-6, "ns": 1e-9, "min": 60.0, "h": 3600.0},
+    "time": {"s": 1.0, "ms": 1e-3, "us": 1e-6, "ns": 1e-9, "min": 60.0, "h": 3600.0, "day": 86_400.0},
 }
 _SPELLINGS = {
     "m": r"met(er|re)s?", "cm": r"centimet(er|re)s?", "mm": r"millimet(er|re)s?", "ft": "feet|foot", "in": "inch(es)?",
     "deg": "degs?\\.?|degrees?|[°º˚\ufffd]",  # the last is what a degree sign reads as, if it was not saved in UTF-8
     "rad": "radians?", "s": r"secs?\.?|seconds?", "ms": "msecs?|milliseconds?", "us": "[µμ]s|usecs?|microseconds?",
-    "min": "minutes?", "h": "hrs?|hours?",
+    "min": "minutes?", "h": "hrs?|hours?", "day": "days",
 }  # fmt: skip
 _ANY_SPELLING = re.compile("|".join(f"(?P<{name}>{spelling})" for name, spelling in _SPELLINGS.items()))
 _KIND_POWERS = {"length": 1.0, "angle": 0.0, "time": 0.5}

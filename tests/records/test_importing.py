@@ -72,6 +72,13 @@ def test_a_date_and_a_time_of_day_go_together(take):
     assert record.samples.time.tolist() == [0, 2 * 86_400 + 1]
 
 
+def test_a_spreadsheets_days_are_not_taken_for_seconds(take):
+    text = "Time,Heave (m)\n46085.5,1\n46085.5000115741,2\n"
+    with pytest.raises(Unsettled, match="--time-unit day"):
+        take(text)
+    assert take(text, time_unit="day").duration_s == pytest.approx(1, abs=1e-4)
+
+
 def test_other_channels_are_scaled_where_their_unit_says_how(take):
     record = take("time_s,heave_m,Line 1 [N],Probe (V)\n5,0,2,3\n6,0,2,3\n7,0,2,3\n", scale=4, start_s=1)
     assert [(each.name, each.unit, each.values[0], each.scale_power) for each in record.others] == [
