@@ -102,8 +102,10 @@ def _perform(call: Call, wanted_version: str, run: str) -> Done | Fault:
     def report(_: Progress) -> None:
         nonlocal asked
         if time.monotonic() > asked + CHECK_S:
-            asked = time.monotonic()
-            if Event(run).is_set():  # type: ignore[no-untyped-call]
+            asked, stopped = time.monotonic(), False
+            with suppress(Exception):  # a job does not fail because it could not ask
+                stopped = Event(run).is_set()  # type: ignore[no-untyped-call]
+            if stopped:
                 raise CancelledWork("the campaign was stopped")
 
     return perform(call, report)
