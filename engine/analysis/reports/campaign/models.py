@@ -130,7 +130,7 @@ def _forecast(record: Analysed, model: str, remark: str) -> Plot:
     keys = {"Measured": style.line_key(color=style.INK), style.literal(model): style.line_key(color=style.SERIES[1])}
     keys["95% band"], columns = style.area_key(style.SERIES[1], alpha=0.25), 1 + (len(channels) > 3)
     figure, panels = style.panels(
-        len(channels), columns, 0.54, record.simulated, x_label="Time, s", keys=keys, margins_in=(0.4, 0.22, 0.19),
+        len(channels), columns, 0.54, record.simulated, x_label="Time, s", keys=keys, margins_in=(0.47, 0.22, 0.19),
         shared_x=True,
     )  # fmt: skip
     for axes, channel in zip([*by_column(panels[:6], columns), *panels[6:]], channels, strict=True):

@@ -52,7 +52,7 @@ def _histories(records: Sequence[Analysed]) -> Plot:
     keys = {
         name: style.line_key(color=each) for name, each in zip(selection.labels(records), style.SERIES, strict=False)
     }
-    simulated, margins = selection.any_simulated(records), (0.4, 0.22, 0.2)
+    simulated, margins = selection.any_simulated(records), (0.47, 0.22, 0.2)
     figure, panels = style.panels(
         len(names),
         1,

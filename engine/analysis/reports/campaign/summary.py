@@ -72,7 +72,7 @@ def _notes(campaign: Campaign) -> list[str]:
         for note in record.notes:
             told.setdefault(note, []).append(record.label)
     every = [record.label for record in campaign.records]
-    notes = (f"in {'every test' if labels == every else words.listed(labels)}: {note}" for note, labels in told.items())
+    notes = (f"{note} ({'every test' if labels == every else words.listed(labels)})" for note, labels in told.items())
     return [*campaign.notes, *notes]
 
 

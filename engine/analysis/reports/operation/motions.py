@@ -103,7 +103,7 @@ def motions_section(found: Findings) -> Section:
         return Section("Motions", [])
     drawn = sorted(tally.motions, key=lambda name: (DOFS.index("_".join(name.split("_")[-2:])), name))
     columns = 1 + (len(drawn) > 6)
-    figure, panels = found.time_panels(len(drawn), 0.62 if len(drawn) > 2 else 1.3, {}, columns, (0.4, 0.22, 0.2))
+    figure, panels = found.time_panels(len(drawn), 0.62 if len(drawn) > 2 else 1.3, {}, columns, (0.47, 0.22, 0.2))
     for axes, name in zip(panels, drawn, strict=True):
         style.name_panel(axes, words.title_of(name))
         style.draw_envelope(axes, tally.series[name])

@@ -97,7 +97,7 @@ def _key_figures(found: Findings) -> Iterator[KeyFigure]:
         words.significant(errors[cell], words.unit_of(channel)) if accuracy.scored[cell] else words.UNKNOWN
         for errors in (accuracy.rmse, accuracy.persistence_rmse)
     )
-    remark = f"Persistence {theirs}; {words.percent(accuracy.coverage[cell])} inside the band"
+    remark = f"Persistence {theirs}; {words.percent(accuracy.coverage[cell])} in the band"
     name = f"{words.capital(words.name_of(channel))} forecast's error at {QUOTED_S:g} s"
     yield KeyFigure(name, ours, remark * bool(accuracy.scored[cell]))
 
