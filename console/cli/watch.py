@@ -1,5 +1,7 @@
 """`gapwatch` and `gapwatch replay`: the console."""
 
+import os
+
 import typer
 
 from console.cli.live import live
@@ -34,7 +36,8 @@ def replay(
     from engine.site import load_site
 
     site = load_site(site_path)
-    if not record_path.exists() or not has_display():  # no window could show it: name the record's fault first
+    is_unseen = not has_display() or os.environ.get("QT_QPA_PLATFORM") == "offscreen"  # nobody can answer a dialog
+    if not record_path.exists() or is_unseen:  # no window could show it: name the record's fault first
         from engine.sources import open_record
 
         open_record(record_path, site, scale, choices).period_s()
