@@ -124,7 +124,7 @@ def send_day(site_path, start_s, line):
     site = load_site(site_path)
     record = Record("day", simulate(find_condition("DL26"), duration_s=DAY_S, seed=11, site=site))
     packets = spoiled(traffic(record, site, start_s, 10, jitter_s=0.02), start_s, 3600.0)
-    for _, batch in groupby(packets, lambda packet: packet.received_s // 0.5):
+    for _, batch in groupby(packets, lambda packet: packet.received_s // 20):
         line.send(list(batch))
     line.send([])
 
@@ -133,9 +133,12 @@ def send_load(site_path, start_s, line):
     """What is already past goes down the line, and the rest over loopback as its time comes."""
     site = load_site(site_path)
     record = Record("sea", simulate(find_condition("DL26"), duration_s=3600, seed=11, site=site))
-    batches = (list(batch) for _, batch in groupby(traffic(record, site, start_s), lambda packet: packet.received_s))
-    while (batch := next(batches))[0].received_s < time.time():
-        line.send(batch)
+    packets = traffic(record, site, start_s)
+    batches = (list(batch) for _, batch in groupby(packets, lambda packet: packet.received_s))
+    while (past := next(batches))[0].received_s < time.time():
+        while len(past) < 400 and past[-1].received_s < time.time() - 0.1:
+            past += next(batches)
+        line.send(past)
         line.recv()
     line.send([])
     ports = {feed.name: feed.port for feed in site.feeds}
@@ -146,15 +149,20 @@ def send_load(site_path, start_s, line):
                 sender.sendto(packet.data, ("127.0.0.1", ports[packet.feed]))
 
 
-def hurry(session, clock_s, batch):
-    """Deliver, and wait until the engine and its model have kept up."""
-    visit = session.visit
-    for packet in batch:
-        clock_s[0] = max(clock_s[0], packet.received_s)
-        session.deliver(packet)
-    while visit.history.end_s < visit.setting.time_s(clock_s[0]) - 1e-3:
-        time.sleep(0.0003)
-    while 0 < visit.model.reached_s < visit.history.end_s - 20 and visit.model.busy:
+def hurry(session, clock_s, packets):
+    """Have the session's own thread take them half a second at a time, and wait until its model has kept up."""
+    done, visit = threading.Event(), session.visit
+
+    def take(visits):
+        for _, together in groupby(packets, lambda packet: packet.received_s // 0.5):
+            together = list(together)
+            clock_s[0] = max(clock_s[0], together[-1].received_s)
+            visits.step(together, clock_s[0], ())
+        done.set()
+
+    session._inbox.put(take)
+    done.wait()
+    while 0 < visit.model.reached_s < visit.history.end_s - 40 and visit.model.busy:
         time.sleep(0.005)
 
 
@@ -189,7 +197,7 @@ def with_window(session, work, stalls=True, frame_ms=100):
             timer.timeout.connect(then)
             timer.start()
 
-    thread = threading.Thread(target=work)
+    thread = threading.Thread(target=work, daemon=True)
     run_console(session.site, session.site_path, start)
 
 

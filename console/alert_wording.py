@@ -41,9 +41,11 @@ def _gap_headline(alert: Alert, snapshot: Snapshot) -> str:
     if risk is None:
         return f"{title} when last forecast"
     settings = snapshot.site.alarms
+    if alert.name == "gap_caution" and risk.drift_mps > 0 and risk.chance < settings.caution_chance:
+        return f"Gap closing steadily toward its limit: now {quantity(gap, GAP)} {corner[0]}"
     if risk.chance < CLEAR_SHARE * (settings.action_chance if alert.name == "gap_action" else settings.caution_chance):
         return f"{title}: easing, chance now {chance(risk.chance)}"
-    return f"{title}: {risk.end}, " + (f"in {risk.in_s:.0f} s" if risk.in_s >= 1 else "now")
+    return f"{title}: {risk.end} {risk.height}, " + (f"in {risk.in_s:.0f} s" if risk.in_s >= 1 else "now")
 
 
 def in_passing(alarm_name: str) -> str:
@@ -79,6 +81,8 @@ def _grounds(alert: Alert, snapshot: Snapshot) -> str:
     if alert.alarm.situation == "gap" and (risk := snapshot.risk(CAUTION_HORIZON_S)) and risk.drift_mps > 0:
         return f"Drifting in by {quantity(60 * risk.drift_mps, GAP, 1)} a minute"
     if alert.name == "forecast_degraded" and (health := snapshot.health()) and not math.isnan(health.coverage):
+        if health.growth > 1.4:
+            return f"Their errors are {health.growth:.1f} times what they were"
         return f"Lately {health.coverage:.0%} inside their bands, with a skill of {wording.number(health.skill)}"
     return ""
 

@@ -10,10 +10,7 @@ from PySide6.QtGui import QKeySequence
 
 from console import file_commands as files
 from console import wording
-from console.file_commands import MODEL_FILES as MODEL_FILES
 from console.theme import PALETTES
-from console.views.dialogs import ask_file as ask_file
-from console.views.dialogs import ask_record as ask_record
 from console.views.dialogs import tell
 from console.views.floating import PANELS
 from console.watch import HORIZONS_S, SPANS_S

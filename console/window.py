@@ -134,6 +134,8 @@ class MainWindow(QMainWindow):
                 window.show()
             window._set_watch(ReplayWatch(runner, runner.record, opens_at_s))
             window.show_notice("; ".join(runner.record.notes()))
+            if not runner.record.gap_settled:
+                window.import_record(self._importing)
         elif runner.error:
             self._opening = None
             self.show_notice(runner.error)

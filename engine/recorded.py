@@ -21,6 +21,9 @@ from engine.site.operation import Operation, Setting
 from engine.site.reader import parse_site
 from engine.storage.recording import RecordingReader, StoredEvent
 
+# How a closed recording's last remark ends. They are stored, and never change.
+STOPPED, ENDED, MOVED_ON = LAST_WORDS = "The watch was stopped", "The operation ended", "goes on in a new recording"
+
 
 @dataclass(frozen=True)
 class Heading:

@@ -57,7 +57,7 @@ def motions_and_gap(channels: tuple[str, ...]) -> tuple[str, ...]:
 
 
 def has_gap(channels: tuple[str, ...]) -> bool:
-    """Whether both full poses are there."""
+    """Whether both full poses are there, in this order. A record whose gap is not settled has the carrier first."""
     return motion_channels(channels) == PAIR
 
 

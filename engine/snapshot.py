@@ -54,7 +54,7 @@ class Risk:
     in_s: float  # when it is nearest to its limit
     end: str  # and where: "fore" or "aft"
     height: str  # "deck" or "bilge"
-    drift_mps: float  # the gap's closing speed, if a drift that the model does not foresee has raised the chance
+    drift_mps: float  # the gap's closing speed, if there is a drift that the model does not foresee
 
 
 @dataclass(frozen=True)

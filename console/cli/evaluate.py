@@ -8,12 +8,19 @@ from typing import Annotated
 import typer
 
 from console.cli import campaign_text
-from console.cli.options import Accuracy, ResultsPath, Scale, Seed, SitePath, refuse_overlap, with_import_options
+from console.cli.options import (
+    Accuracy,
+    Choices,
+    ResultsPath,
+    Scale,
+    Seed,
+    SitePath,
+    refuse_overlap,
+    with_import_options,
+)
 from console.cli.progress import terminal_progress
 from engine.errors import InputError
 from engine.forecast.sensor import SENSOR_ACCURACY
-from engine.records.choices import ImportChoices
-from engine.site import load_site
 
 FIGURE_SUFFIXES = (".png", ".svg", ".pdf")
 ConditionsPath = Annotated[
@@ -59,7 +66,7 @@ def evaluate(
     accuracy: Accuracy = SENSOR_ACCURACY,
     site_path: SitePath = None,
     scale: Scale = 1.0,
-    choices: ImportChoices | None = None,
+    choices: Choices = None,
 ) -> None:
     """Score models on each record's last 30%: RMSE, MAE, skill and band coverage, by channel and horizon.
 
@@ -71,6 +78,7 @@ def evaluate(
     from engine.analysis.results import write_results
     from engine.forecast.models import is_model_file
     from engine.records.output import output_bytes, output_file
+    from engine.site import load_site
 
     is_campaign = conditions is not None or any(path.is_dir() for path in paths)
     models = model_list(model or [*(run.USUAL_MODELS if is_campaign else evaluation.USUAL_MODELS)])

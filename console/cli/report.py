@@ -7,10 +7,8 @@ import typer
 
 from console.cli.campaign_text import INCOMPLETE
 from console.cli.evaluate import ConditionsPath, Jobs, Scheduler, model_list
-from console.cli.options import Scale, Seed, SitePath, with_import_options
+from console.cli.options import Choices, Scale, Seed, SitePath, with_import_options
 from console.cli.progress import terminal_progress
-from engine.records.choices import ImportChoices
-from engine.site import load_site
 
 
 @with_import_options
@@ -32,7 +30,7 @@ def report(
     seed: Seed = 0,
     site_path: SitePath = None,
     scale: Scale = 1.0,
-    choices: ImportChoices | None = None,
+    choices: Choices = None,
 ) -> None:
     """Write a report on one operation, or on a campaign of tests.
 
@@ -43,6 +41,7 @@ def report(
     from engine.analysis.reports.writing import make_report
     from engine.forecast.workers import Workers
     from engine.records.output import output_bytes
+    from engine.site import load_site
 
     order = Order(
         out, tuple(paths), site=load_site(site_path) if site_path else None, site_path=site_path, scale=scale,

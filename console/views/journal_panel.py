@@ -12,8 +12,8 @@ from PySide6.QtCore import QModelIndex, QTimer, Signal
 from PySide6.QtWidgets import QLineEdit
 
 from console import wording
-from console.menus import ask_file
 from console.views.alert_symbol import symbol_of
+from console.views.dialogs import ask_file
 from console.views.rows import Cell, RowModel, RowTable
 from console.views.widgets import Elided, Panel, button, column, label, row
 from engine.alarms.deeds import Action

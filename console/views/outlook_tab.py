@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from console import wording
-from console.menus import ask_record
+from console.views.dialogs import ask_record
 from console.views.figures import Chart, JobBar, Table, chooser, figure
 from console.views.widgets import Elided, Key, Panel, button, column, label, row
 from console.watch import Watch

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QDoubleSpinBox, QHeaderView, QWidget
 
 from console import wording
-from console.menus import ask_record
 from console.tuning_wording import BREACH_HEADER, FIGURES, TRIAL_HEADER, breach_cells, trial_cells
+from console.views.dialogs import ask_record
 from console.views.figures import JobBar, Table
 from console.views.tuning_chart import TradeOffChart
 from console.views.widgets import Elided, Key, Panel, Segments, button, column, label, row

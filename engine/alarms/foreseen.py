@@ -33,8 +33,10 @@ class GapRule(Conditions):
         far, near = (risk["chance"][:, step_of(horizon)] for horizon in (CAUTION_HORIZON_S, ACTION_HORIZON_S))
         persists = self._likely.lengths(time, far >= settings.action_chance) >= settings.persist_s
         act = (near >= settings.action_chance) | persists
+        # In a slow drift the first breach is a single trough, whose chance stays low to the last.
+        may = (far >= settings.caution_chance) | risk["drift_sure"]
         caution = self._caution.update(
-            time, far >= settings.caution_chance, far < CLEAR_SHARE * settings.caution_chance
+            time, may, (far < CLEAR_SHARE * settings.caution_chance) & (risk["drift_mps"] == 0)
         )
         return caution + self._action.update(time, act, near < CLEAR_SHARE * settings.action_chance)
 

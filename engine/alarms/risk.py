@@ -26,6 +26,7 @@ FITTED = np.array(
     ]
 )
 WEIGHTS = np.stack([np.interp(AHEAD_S, FITTED[:, 0], column) for column in FITTED.T[1:]], axis=1)  # (steps, 4)
+DRIFT_AHEAD_S = 240.0
 LEAST_CHANCE = 1e-4  # and no chance is nearer than this to 1
 MOST_SWING = 1.5  # few fitting seas went beyond it
 LEAST_SIGMA_M = 1e-3
@@ -107,7 +108,10 @@ class RiskWatch(Stateful):
         least_m = np.minimum(_least(mean, present_m), np.where(drifts, drift.gap_m, np.inf))
         risk["least_m"] = np.minimum.accumulate(least_m, axis=1)
         risk["when_s"], risk["fore"], risk["deck"] = AHEAD_S[step], yaw < 0, roll > 0
-        risk["drift_mps"] = np.where(drifts.any(axis=1), drift.closing_mps, 0.0)
+        room_m, reach_m = drift.gap_m[:, 0] - limit_m, DRIFT_AHEAD_S * drift.closing_mps
+        is_near = (drift.weight > 0) & (room_m < 2 * reach_m)
+        risk["drift_mps"] = np.where(drifts.any(axis=1) | is_near, drift.closing_mps, 0.0)
+        risk["drift_sure"] = (drift.weight == 1) & (room_m < reach_m)
         return risk
 
 

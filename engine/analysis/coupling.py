@@ -5,7 +5,7 @@ from tempfile import TemporaryDirectory
 
 import pandas as pd
 
-from engine.analysis.training import _attention, train_model
+from engine.analysis.training import attention, train_model
 from engine.errors import InputError
 from engine.forecast.models import open_forecaster
 from engine.forecast.progress import Report
@@ -23,7 +23,7 @@ def saved_coupling(path: Path, record: Record, site: Site, workers: Workers) -> 
     _check(record)
     card, arrays = load_model(path)
     open_forecaster(path, site, record, workers)  # it refuses a model that is damaged or does not fit
-    weights = _attention(card, arrays, site, record)
+    weights = attention(card, arrays, site, record)
     if weights is None:
         raise InputError(f"{path}: holds {card.model}; only {MAC_NET} has coupling weights")
     return weights, f"{path.name}, trained on {card.record}{' (simulated)' * card.simulated}"

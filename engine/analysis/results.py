@@ -7,7 +7,7 @@ from typing import IO
 
 import pandas as pd
 
-FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n")
+from engine.outputs.journal_table import as_text
 
 
 def write_results(file: IO[str], path: Path, table: pd.DataFrame, about: Mapping[str, object]) -> None:
@@ -17,9 +17,5 @@ def write_results(file: IO[str], path: Path, table: pd.DataFrame, about: Mapping
         file.write("\n")
     else:
         table = pd.concat([table.reset_index(drop=True), pd.DataFrame(dict(about), range(len(table)))], axis=1)
-        table.map(_as_text).to_csv(file, index=False, float_format="%.9g", lineterminator="\n")
-
-
-def _as_text(cell: object) -> object:
-    """A spreadsheet would run a name that begins like a formula."""
-    return f"'{cell}" if isinstance(cell, str) and cell.lstrip(" ").startswith(FORMULA_STARTS) else cell
+        table = table.map(lambda cell: as_text(cell) if isinstance(cell, str) else cell)
+        table.to_csv(file, index=False, float_format="%.9g", lineterminator="\n")

@@ -71,10 +71,10 @@ def train_model(
             scores=json.loads(scores.to_json(orient="records")),
         )  # fmt: skip
         file.write(encode_model(card, arrays))
-    return TrainingResult(card, scores, _attention(card, arrays, site, record))
+    return TrainingResult(card, scores, attention(card, arrays, site, record))
 
 
-def _attention(card: ModelCard, arrays: Arrays, site: Site, record: Record) -> pd.DataFrame | None:
+def attention(card: ModelCard, arrays: Arrays, site: Site, record: Record) -> pd.DataFrame | None:
     """The first graph layer's, whose nodes are still one channel each, over the validation part."""
     model = None if card.model == HYBRID else Trained.from_arrays(card.model, card.channels, arrays).model
     if not isinstance(model, MacNet):

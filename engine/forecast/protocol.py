@@ -42,7 +42,8 @@ RISK_DTYPE = np.dtype(
         ("when_s", "f4", STEPS),  # after the origin: the first expected breach, or else the moment nearest to one
         ("fore", "?", STEPS),  # the closer end at that moment
         ("deck", "?", STEPS),  # and whether its deck is closer than its bilge
-        ("drift_mps", "f4"),  # the gap's closing speed, if an unforeseen drift has raised the chance; else 0
+        ("drift_mps", "f4"),  # the gap's closing speed, if there is a drift that the model does not foresee; else 0
+        ("drift_sure", "?"),  # it is beyond doubt, and will bring the gap to its limit within minutes
     ]
 )
 

@@ -9,7 +9,7 @@ from engine.errors import InputError
 from engine.live.visit import Station, Visit
 from engine.outputs.values import HORIZONS_S, PlantValues
 from engine.readings import Packet
-from engine.recorded import Recorded
+from engine.recorded import ENDED, MOVED_ON, STOPPED, Recorded
 from engine.samples import GAP
 from engine.site import Site
 from engine.site.changes import describe_changes
@@ -63,7 +63,7 @@ class Visits:
 
     def begin(self, clock_s: float, operation: Operation) -> None:
         find_carrier(self.current.setting.whole_site, operation.carrier)  # the site may have changed meanwhile
-        self._replace(clock_s, replace(self.current.setting, operation=operation), "The operation ended")
+        self._replace(clock_s, replace(self.current.setting, operation=operation), ENDED)
 
     def _replace(self, clock_s: float, setting: Setting, why: str) -> None:
         ended = self.current
@@ -108,7 +108,7 @@ class Visits:
             self._move_on(clock_s, setting, "The vessels or their channels have changed")
 
     def _move_on(self, clock_s: float, setting: Setting, why: str) -> None:
-        why += ", so the watch goes on in a new recording"
+        why += f", so the watch {MOVED_ON}"
         ended = self.current
         self._replace(clock_s, replace(setting, operation=setting.operation.but(alignment=None)), why)
         if setting.simulated or not ended.setting.simulated:
@@ -143,7 +143,7 @@ class Visits:
 
     def close(self) -> None:
         if hasattr(self, "current"):
-            self.current.remark(self._clock(), "The watch was stopped")
+            self.current.remark(self._clock(), STOPPED)
             self.current.end()
             self.current.recorder.close()
         for visit, thread in self._ending:

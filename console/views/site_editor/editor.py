@@ -8,7 +8,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from console import menus
+from console.views.dialogs import ask_file
 from console.views.site_editor import saving
 from console.views.site_editor.form import paragraph
 from console.views.site_editor.sections import FAULT_MARK
@@ -170,7 +170,7 @@ class SiteEditor(QWidget):
 
     def _ask_path(self, title: str, save_suffix: str) -> Path | None:
         """None too if it locked while the dialog was open."""
-        path = menus.ask_file(self.window(), title, SITE_FILES, save_suffix)
+        path = ask_file(self.window(), title, SITE_FILES, save_suffix)
         return None if self._is_locked else path
 
     @property

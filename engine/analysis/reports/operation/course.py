@@ -17,7 +17,7 @@ from engine.errors import InputError
 from engine.feeds.replay import replay
 from engine.forecast.protocol import Forecaster, ModelStatus, forecast_dtype
 from engine.pipeline import Pipeline
-from engine.recorded import Recorded
+from engine.recorded import LAST_WORDS, Recorded
 from engine.records.record import Record
 from engine.samples import Array, Samples
 from engine.site import Site
@@ -26,7 +26,6 @@ from engine.site.operation import Operation, Setting
 STRETCH_S = 300.0
 SAMPLES_LAG_S = 3.0  # by the clock: a watch's first samples may be dated a little before its start
 LONGEST_DAYS = 400
-LAST_WORDS = ("The watch was stopped", "The operation ended", "goes on in a new recording")
 
 Stretches = Iterator[tuple[Samples, Array]]  # believed samples, and the forecasts made in the same time
 
