@@ -7,7 +7,7 @@ run: setup
 	$(BIN)/gapwatch
 
 test: lint
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses=2 --dist=loadfile
 
 lint: setup
 	$(BIN)/ruff check .

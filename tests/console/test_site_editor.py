@@ -6,7 +6,6 @@ from hypothesis import strategies as st
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel, QPushButton
 
-from console import menus
 from console.app import application
 from console.views.site_editor.editor import SiteEditor
 from console.views.site_editor.numbers import read_number, read_numbers, show_number
@@ -27,7 +26,7 @@ def desk(qtbot, tmp_path, monkeypatch):
     path.write_bytes(TEXT.encode())
     desk = SimpleNamespace(path=path, applied=[], reply="", picked=None)
     desk.editor = editor = SiteEditor(lambda *saved: desk.applied.append(saved) or desk.reply)
-    monkeypatch.setattr(menus, "ask_file", lambda *_: desk.picked)
+    monkeypatch.setattr("console.views.site_editor.editor.ask_file", lambda *_: desk.picked)
     qtbot.addWidget(editor)
     editor.open(TEXT, path)
     assert editor.bench is None
