@@ -1,6 +1,5 @@
 """The `gapwatch` command. Each command imports what it needs when it runs, so that starting stays quick."""
 
-import os
 import signal
 import sys
 
@@ -27,7 +26,6 @@ app.command()(check.check)
 
 def run() -> None:
     """A user's mistake ends in one line on stderr and a non-zero exit."""
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the engine uses one; starting more only slows each import
     for name in {"SIGTERM", "SIGHUP"} & set(signal.Signals.__members__):  # so that unfinished files are removed
         if signal.getsignal(signal.Signals[name]) == signal.SIG_DFL:  # not under nohup
             signal.signal(signal.Signals[name], lambda number, _: sys.exit(128 + number))

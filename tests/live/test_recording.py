@@ -1,3 +1,4 @@
+import gzip
 import shutil
 import sqlite3
 import threading
@@ -13,9 +14,11 @@ from engine.alarms.deeds import Action, Deed
 from engine.alarms.journal import Journal
 from engine.errors import InputError
 from engine.live import recorder
+from engine.live.workstation import Archive
 from engine.recorded import Recorded
 from engine.runner import RecordingRunner
 from engine.samples import GAP, PAIR
+from engine.snapshot import Snapshot
 from engine.sources import open_record
 from engine.storage.recording import RecordingWriter
 
@@ -190,3 +193,24 @@ def test_a_far_seek_in_a_long_recording_reads_only_what_is_near(bench, wait_unti
     finally:
         runner.cancel()
         runner.join()
+
+
+def test_a_recording_of_format_1_opens_whole_and_can_be_resumed(bench, swell):
+    """Simulated: 205 s at 2 Hz, with a breach, a note and an acknowledgement. Its model's state is left out."""
+    path = Archive("Reference site").new_path("Carrier", bench.clock_s)
+    path.parent.mkdir(parents=True)
+    path.write_bytes(gzip.decompress(Path(__file__).with_name("format-1.sqlite.gz").read_bytes()))
+    history = replayed(path)
+    setting, state = history.setting(200), history.journal.state(300)
+    assert (setting.simulated, setting.operation.carrier_draft_m, setting.site.gap.limit_m) == (True, 7.8, 3.0)
+    assert [(alert.name, alert.acknowledged) for alert in state.alerts if "gap" in alert.name] == [("gap_breach", True)]
+    assert "Fender 2 checked" in [getattr(event, "text", "") for event in history.journal.events(300)]
+    assert np.nanmin(history.samples(0, 300).column(GAP)) == pytest.approx(2.5, abs=0.25)
+    snapshot = Snapshot(setting.site, history, 204, 120)
+    assert snapshot.path(GAP).mean[0] == pytest.approx(snapshot.present(GAP), abs=0.3)
+    assert (snapshot.risk(32).chance, len(snapshot.limits)) == (1, 1)
+
+    bench.clock_s += 220
+    bench.start().play(swell(70, 220, lngc_sway_m=([0], [-1.8])))
+    assert bench.visit.path == path
+    assert len(bench.visit.history.forecasts(220, 300))
