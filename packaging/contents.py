@@ -65,11 +65,11 @@ def needed_distributions() -> set[str]:
         wanted = waiting.pop()
         name = canonicalize_name(wanted.name)
         for extra in ("", *wanted.extras):
-            if (name, extra) not in needed:
+            if (name, extra) not in needed and name not in UNUSED_DISTRIBUTIONS:
                 needed.add((name, extra))
                 further = map(Requirement, metadata.requires(name) or [])
                 waiting += [each for each in further if not each.marker or each.marker.evaluate({"extra": extra})]
-    return {"gapwatch", *(name for name, _ in needed)} - UNUSED_DISTRIBUTIONS
+    return {"gapwatch", *(name for name, _ in needed)}
 
 
 def excluded_modules() -> list[str]:

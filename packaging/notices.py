@@ -28,7 +28,8 @@ Qt's and PySide6's source is at https://download.qt.io/official_releases/, and t
 https://doc.qt.io/qt-6/licenses-used-in-qt.html. The source of each other Python library is on https://pypi.org, and
 that of each system library in the distribution's source package, at the versions below.
 
-A library's notices include those of the libraries that its makers built into it.
+A library's notices include those of the libraries that its makers built into it. Of PyInstaller there is only its
+start-up code, which its licence's exception lets any program carry.
 """
 
 
@@ -60,7 +61,7 @@ def _licence(distribution: metadata.Distribution) -> str:
     fields = distribution.metadata
     classified = [line.split(" :: ")[-1] for line in fields.get_all("Classifier", []) if line.startswith("License")]
     stated = fields["License-Expression"] or ", ".join(classified) or fields["License"] or "see below"
-    return stated.splitlines()[0][:80]
+    return stated.splitlines()[0]
 
 
 def system_libraries(sources: Iterable[str]) -> list[Component]:

@@ -7,7 +7,7 @@ set -eu
 package=$1 folder=$2 root=$2/root
 fail() { echo "FAILED: $1" >&2; exit 1; }
 inside() { chroot "$root" env -i PATH=/usr/sbin:/usr/bin:/sbin:/bin DEBIAN_FRONTEND=noninteractive "$@"; }
-crew() { inside su - crew -c "$1"; }
+crew() { inside su - crew -c "export LANG=C.UTF-8; $1"; }
 
 if [ -z "${SMOKE_APART:-}" ]; then
     mkdir "$folder"
