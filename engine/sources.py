@@ -22,12 +22,15 @@ def open_record(
 ) -> Record:
     """A table or any other format, a log of telegrams, or a recording. It imports the readers, which is slow."""
     check_scale(scale)
+    stated_scale = scale if scale != 1 else choices.scale if choices else None
     if is_recording(path):
-        return _open_recording(path, scale)
+        _refuse_choices(path, "a recording", choices)
+        return _open_recording(path, stated_scale or 1.0)
     if is_telegram_log(path):
         from engine.records.sensor_log import read_log
 
-        return read_log(path, site, scale)
+        _refuse_choices(path, "a log of telegrams", choices)
+        return read_log(path, site, stated_scale)
 
     from engine.records.importing import import_record
 
@@ -44,7 +47,8 @@ def open_with_site(
     if site_path:
         choices = (choices or ImportChoices()).model_copy(update={"site": site.name})
     record = open_record(path, site, scale, choices)
-    return (site if site_path else record.site or site), record
+    is_named = choices is not None and choices.site == site.name
+    return (site if is_named else record.site or site), record
 
 
 def is_telegram_log(path: Path) -> bool:
@@ -81,6 +85,14 @@ def record_files(folder: Path, choices: ImportChoices | None = None) -> list[Pat
 def _looks_like_record(path: Path) -> bool:
     name = path.name.lower().removesuffix(".gz")
     return not NOT_RECORDS.search(name) and (Path(name).suffix in RECORD_SUFFIXES or is_recording(path))
+
+
+def _refuse_choices(path: Path, kind: str, choices: ImportChoices | None) -> None:
+    chosen = choices.chosen() if choices else {}
+    if keys := [key for key in chosen if key not in ("site", "scale", "standalone")]:
+        raise InputError(
+            f"{path}: {kind} takes no import choices ({', '.join(keys)}); leave them out, or convert it first"
+        )
 
 
 def _open_recording(path: Path, scale: float) -> Record:

@@ -12,8 +12,8 @@ import pandas as pd
 from engine.errors import InputError
 from engine.records.dates import TIME_OF_DAY, seconds_of
 from engine.records.header import COMMENT, DATE_AND_TIME, MAX_LINE, NUMBER, split_line
-from engine.records.raw import RARE, Column, RawTable, check_size
-from engine.records.text import without_cut_line
+from engine.records.raw import RARE, Column, RawTable, check_size, with_more
+from engine.records.text import count_line_ends, without_cut_line
 from engine.samples import Array
 
 MISSING = ["-", "--", "NAN", "Nan", "#DIV/0!", "#VALUE!", "#NUM!"]  # besides an empty cell, NaN, N/A and the like
@@ -27,7 +27,7 @@ def read_cells(data: bytes, first_row: int, separator: str | None, names: list[t
     start = 0
     for _ in range(first_row):
         start = min(data.find(b"\n", start) % (len(data) + 1) + 1, len(data))
-    check_size(len(names), data.count(b"\n", start))
+    check_size(len(names), count_line_ends(data, start))
     data, footer = _without_footer(data, start, separator)
     data, cut = without_cut_line(data, start, separator)
     opening = data[start : start + OPENING].decode(errors="replace")
@@ -39,7 +39,8 @@ def read_cells(data: bytes, first_row: int, separator: str | None, names: list[t
 
     table = _parse(data, start, separator, decimal, width)
     lines = np.arange(len(table)) + first_row + 1
-    remarks = footer + cut
+    remarks = footer + cut + _doubts(data, start, len(table), opening if decimal == "," else "")
+    blank_lines = lines[_blank_rows(data, start, table)] if width > 1 else lines[:0]  # alone, a blank is an empty cell
     misfits = {"more": table[width].notna().to_numpy()}  # a separator at each line's end is harmless; a value is not
     short = _short_lines(data, start, table, separator)
     if separator and short.sum() > RARE * len(table):  # its writer leaves out empty cells at a line's end
@@ -50,7 +51,7 @@ def read_cells(data: bytes, first_row: int, separator: str | None, names: list[t
             fault = f"line {lines[np.argmax(misfit)]} has {which} cells than the header"
             if count > RARE * len(table):
                 raise InputError(fault)
-            remarks.append(f"{fault}, and is left out" + f", with {count - 1:,} more such" * (count > 1))
+            remarks.append(with_more(f"{fault}, and is left out", count))
     if (damaged := np.any(list(misfits.values()), axis=0)).any():
         table, lines = table[~damaged], lines[~damaged]
     if not len(table):
@@ -59,13 +60,22 @@ def read_cells(data: bytes, first_row: int, separator: str | None, names: list[t
         _column(name or f"column {place + 1}", unit, table[place], lines, decimal, remarks)
         for place, (name, unit) in enumerate(names)
     ]
-    return RawTable(tuple(columns), tuple(remarks), lines=lines)
+    return RawTable(tuple(columns), tuple(remarks), lines=lines, blank_lines=blank_lines)
 
 
 def _decimal_mark(opening: str, separator: str | None) -> str:
     commas = len(re.findall(r'"[-+]?\d*+,\d++([eE][-+]?\d+)?"' if separator == "," else r",\d", opening))
     points = len(re.findall(r"\.(?<!\.\d\d\.)\d++(?!\.)", opening)) if commas else 0  # not those of a date
     return "," if commas > points else "."
+
+
+def _doubts(data: bytes, start: int, rows: int, with_decimal_commas: str) -> list[str]:
+    remarks = []
+    if data.find(b'"', start) >= 0 and (taken := count_line_ends(data, start) + (data[-1:] != b"\n") - rows) > 0:
+        remarks.append(f"text in quotes runs over a line's end; the lines that it takes in are no rows: {taken:,}")
+    if with_decimal_commas and not re.search(r"\b0,|\d{4},|,(?!\d{3}\b)\d", with_decimal_commas):
+        remarks.append("its commas are taken as decimal marks, though they could all mark thousands")
+    return remarks
 
 
 def _without_footer(data: bytes, start: int, separator: str | None) -> tuple[bytes, list[str]]:
@@ -125,6 +135,12 @@ def _short_lines(data: bytes, start: int, table: pd.DataFrame, separator: str | 
     return short
 
 
+def _blank_rows(data: bytes, start: int, table: pd.DataFrame) -> list[int]:
+    suspects = np.flatnonzero(table[0].isna().to_numpy()).tolist()
+    lines = data[start:].split(b"\n") if suspects else []
+    return [row for row in suspects if not lines[row].strip(b" ")]
+
+
 def _line_at(data: bytes, at: int) -> str:
     return data[at : at + MAX_LINE].partition(b"\n")[0].decode(errors="replace")
 
@@ -145,5 +161,5 @@ def _column(name: str, unit: str, cells: "pd.Series[Any]", lines: Array, decimal
     fault = f"line {lines[bad[0]]}: {name} is {str(text.iloc[bad[0]])[:40]!r}, which is not {kind}"
     if len(bad) > RARE * len(values) or np.isnan(values).all():
         return replace(column, fault=fault)
-    remarks.append(f"{fault}; it is taken as missing" + f", with {len(bad) - 1:,} more such" * (len(bad) > 1))
+    remarks.append(with_more(f"{fault}; it is taken as missing", len(bad)))
     return column

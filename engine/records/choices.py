@@ -20,6 +20,7 @@ MAX_BYTES = 1_000_000
 FOLDER_CHOICES = "import.toml"
 MOTIONS = {channel.rpartition("_")[0]: channel for channel in (*PAIR, *DOFS, WAVE)}  # flng_heave → flng_heave_m
 FILE_KEYS = ("zero_file", "second_file", "second_zero_file")
+REPLACES = {"zeroed": ("zero_file", "second_zero_file"), "start_s": ("end_s",), "end_s": ("start_s",)}  # when saved
 ROTATION_ORDERS = ("zyx", "xyz", "zxy", "yxz", "yzx", "xzy")
 
 
@@ -126,7 +127,20 @@ class ImportChoices(_Choices):
 
     def over(self, base: "ImportChoices") -> "ImportChoices":
         """These, and those of `base` where these say nothing."""
-        return make_choices(_merged(base.chosen(), self.chosen()))
+        kept, top = base.chosen(), self.chosen()
+        for key in (rival for key, rivals in REPLACES.items() if key in top for rival in rivals):
+            kept.pop(key, None)
+        for motion, choice in self.channels.items():
+            if choice.column is not None and motion in base.channels:  # naming a column also says its sign
+                kept["channels"][motion].pop("flip", None)
+                if base.channels[motion].column not in (None, choice.column):  # its unit and zero are another's
+                    del kept["channels"][motion]
+        if self.flng.name or self.carrier.name:
+            kept.pop("body", None)
+        elif self.body.name:
+            kept.pop("flng", None)
+            kept.pop("carrier", None)
+        return make_choices(_merged(kept, top))
 
     def channel(self, channel: str) -> ChannelChoice:
         """For a name such as flng_heave_m."""

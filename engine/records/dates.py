@@ -27,11 +27,27 @@ def seconds_of(text: "pd.Series[str]", remarks: list[str]) -> Array | None:
     if TIME_OF_DAY.fullmatch(first):
         seconds = pd.to_timedelta(text, errors="coerce").dt.total_seconds().to_numpy(float, copy=True)
         known = np.isfinite(seconds)
-        seconds[known] += DAY_S * np.cumsum(np.diff(seconds[known], prepend=0) < -DAY_S / 2)
+        seconds[known] = _past_midnight(seconds[known])
         return seconds
     if re.match(r"\d{4}[-/]\d\d[-/]\d\d([T ][-+:.\dZ]+( UTC)?)?$", first):
         return _parsed(text.str.removesuffix(" UTC"), "ISO8601")
     return _day_or_month_first(text, first, remarks)
+
+
+def seconds_of_digits(time: Array) -> Array | None:
+    """Of numbers such as 105959.5, perhaps after a date's digits. None unless they leap by 40 as a minute ends."""
+    hours, minutes, seconds = time // 10_000 % 100, time // 100 % 100, time % 100
+    if time.min() < 0 or hours.max() > 23 or minutes.max() > 59 or seconds.max() >= 60:
+        return None
+    result = _past_midnight(3600 * hours + 60 * minutes + seconds)
+    steps, ends_minute = np.diff(result), np.diff(minutes) != 0
+    if not 0 < ends_minute.sum() < len(steps):
+        return None
+    return result if 0 < np.median(steps[ends_minute]) < 2 * np.median(steps[~ends_minute]) else None
+
+
+def _past_midnight(seconds: Array) -> Array:
+    return seconds + DAY_S * np.cumsum(np.diff(seconds, prepend=0) < -DAY_S / 2)
 
 
 def _day_or_month_first(text: "pd.Series[str]", first: str, remarks: list[str]) -> Array | None:

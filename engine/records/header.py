@@ -9,6 +9,7 @@ from functools import cache
 from engine.errors import InputError
 from engine.records.names import are_units, bare_unit, is_wave, motion_of, split_unit, time_rank
 from engine.records.raw import check_size
+from engine.records.units import unit_of
 
 SEPARATORS = (",", ";", "\t", "|", None)  # None is any run of blanks
 MAX_LINE = 100_000
@@ -26,6 +27,7 @@ class Header:
     names: list[tuple[str, str]]  # each with its unit
     first_row: int  # the number of lines above it
     is_known: bool = False  # it names a motion
+    remarks: tuple[str, ...] = ()
 
 
 def split_line(line: str, separator: str | None) -> list[str]:
@@ -86,7 +88,9 @@ def _candidates(lines: list[str]) -> Iterator[tuple[tuple[float, ...], Header]]:
                 names, fits, motions, has_time = judged
                 is_direct = len(between) == bool(units)
                 share = _numbers(row) / max(1, sum(map(bool, row)))
-                header = Header(separator, names, len(lines) if first is None else first, motions > 0)
+                header = Header(
+                    separator, names, len(lines) if first is None else first, motions > 0, _clashes(labels, names)
+                )
                 yield (fits and motions > 0, motions > 0, fits, is_direct, share, motions + has_time, number), header
                 is_sure |= fits and is_direct and motions > 0 and has_time
         if is_sure:
@@ -109,6 +113,17 @@ def _judge(labels: list[str], units: list[str], row: list[str]) -> tuple[list[tu
     if not is_sure and (_numbers(labels) or not fits or (len(labels) == 1 and not motions and not has_time)):
         return None
     return names, fits, motions, has_time
+
+
+def _clashes(labels: list[str], names: list[tuple[str, str]]) -> tuple[str, ...]:
+    stated = (
+        (name, unit_of(split_unit(label)[1]), unit_of(unit)) for label, (name, unit) in zip(labels, names, strict=True)
+    )
+    return tuple(
+        f"{name} is taken in {taken.name}, as the row of units says, though its name says {own.name}"
+        for name, own, taken in stated
+        if own and taken and own != taken
+    )
 
 
 def _labels(line: str, separator: str | None, width: int) -> list[str]:

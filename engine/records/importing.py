@@ -6,6 +6,8 @@ import numpy as np
 
 from engine.errors import InputError
 from engine.records.choices import ImportChoices, Unsettled
+from engine.records.clocks import SAME_TIME_S, common_time, resampled, since
+from engine.records.doubts import assumptions, idle_choices, unlikely_gap
 from engine.records.formats import read_raw
 from engine.records.mapping import Found
 from engine.records.measures import factor_of, measured, still_water, without_infinities
@@ -14,9 +16,8 @@ from engine.records.poses import converted
 from engine.records.provenance import is_simulated
 from engine.records.raw import Column
 from engine.records.record import Record, Signal, listed
-from engine.records.settling import needs, zero_is_missing
+from engine.records.settling import needs
 from engine.records.source import Reader, Source, faults_of, read_source
-from engine.records.timing import SAME_TIME_S, common_time, resampled, since
 from engine.records.units import froude_power, kind_of
 from engine.samples import CARRIER, DOFS, FLNG, PAIR, WAVE, Array, Samples, has_gap, motion_channels
 from engine.site import Site
@@ -29,27 +30,28 @@ def import_record(path: Path, site: Site | None, choices: ImportChoices, read: R
 
 
 def make_record(source: Source, site: Site | None, choices: ImportChoices, read: Reader = read_raw) -> Record:
-    path, scale = source.paths[0], choices.scale or 1.0
+    path, scale, remarks = source.paths[0], choices.scale or 1.0, list(source.remarks)
     with faults_of(path):
-        found, series = _usable(source, choices)
+        found = _usable(source)
+        series = measured(found, choices, remarks)
         clocks = {channel: _time_of(column) for channel, column in found.items()}
         time = common_time([clocks[channel] for channel in motion_channels(tuple(found))], choices)
         series = {name: resampled(clocks[name], each, time, kind_of(name) == "angle") for name, each in series.items()}
     stated = {name: zero for name in found if (zero := choices.channel(name).zero) is not None}
-    rest = still_water(path, [name for name in found if name not in stated], choices, read)
+    rest = still_water(path, [name for name in found if name not in stated], choices, read, remarks)
     rest |= {name: zero * factor_of(name, found[name], choices) for name, zero in stated.items()}
     with faults_of(path):
         samples = _samples(series, since(time, time[0]), rest, found, choices)
         others = _others(source, time, scale)
+        remarks += idle_choices(source, found, choices)
 
-    remarks = list(source.remarks)
     if len(set(map(id, (clocks[name] for name in motion_channels(tuple(found)))))) > 1:
         remarks.append("the motions are on several clocks; they are interpolated to the slowest, where all have data")
     unsettled = needs(source, found, site, choices) if has_gap(samples.channels) else ()
     if unsettled:
         samples = samples.select(CARRIER + FLNG + samples.channels[len(PAIR) :])
-    elif not has_gap(samples.channels) and zero_is_missing(found, choices):
-        remarks.append("its positions are from the file's origin, not from rest; --zero names a still-water record")
+    else:
+        remarks += unlikely_gap(samples, found, site) if has_gap(samples.channels) else assumptions(found, choices)
     used = {*found.values(), *others}
     unused = tuple(each.label for each in source.columns if each not in used and (each.fault or _is_named(each)))
     return Record(
@@ -62,17 +64,21 @@ def _is_named(column: Column) -> bool:
     return not column.name.startswith("column ")
 
 
-def _usable(source: Source, choices: ImportChoices) -> tuple[Found, dict[str, Array]]:
-    """The channels that are not wholly empty, and their values."""
+def _usable(source: Source) -> Found:
+    """The channels that are not wholly empty."""
     if not motion_channels(tuple(source.found)):
         raise Unsettled(
             "no usable channel: no column has a name such as heave_m, FLNG Roll (deg) or PtfmPitch; say which is which "
             f"with --channel heave=COLUMN, among {listed(column.label for column in source.columns) or 'none'}"
         )
-    found = {name: each for name, each in source.found.items() if each.fault or np.isfinite(each.values).any()}
+    found = {name: each for name, each in source.found.items() if each.fault or _has_a_number(each.values)}
     if not motion_channels(tuple(found)):
         raise InputError("no usable channel: every motion column is empty")
-    return found, {name: measured(name, column, choices) for name, column in found.items()}
+    return found
+
+
+def _has_a_number(values: Array) -> bool:
+    return bool(np.isfinite(values[:1]).any() or np.isfinite(values).any())
 
 
 def _time_of(column: Column) -> Array:

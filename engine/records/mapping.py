@@ -19,6 +19,10 @@ def is_clean(channel: str, column: Column) -> bool:
     return column.name.lower() == channel
 
 
+def all_clean(found: Found) -> bool:
+    return all(is_clean(channel, column) for channel, column in found.items() if channel != WAVE)
+
+
 def _fits(column: Column, channel: str) -> bool:
     return column.unit in ("", "-") or ((unit := unit_of(column.unit)) is not None and unit.kind == kind_of(channel))
 
@@ -73,7 +77,10 @@ def _by_names(columns: Sequence[Column], choices: ImportChoices, missed: set[str
         rivals = {"": [""] if "" in bodies else list(bodies)} if bodies else {}
     elif "" not in rivals and (stray := [each for dof, each in bodies.get("", {}).items() if is_clean(dof, each)]):
         first = next(iter(bodies[next(iter(rivals.values()))[0]].values()))
-        raise InputError(f"{stray[0].name} names no vessel, but {first.name} does; give all motions a prefix, or none")
+        if taken or any(each.name.lower() in PAIR for each in columns):
+            fault = f"{stray[0].name} names no vessel, but {first.name} does"
+            raise InputError(f"{fault}; give all motions a prefix, or none")
+        rivals = {"": [""]}  # a clean table of one body, whatever else it holds
     whole = [body for body, found in bodies.items() if len(found) == len(DOFS)]
     is_half = (
         len(rivals) == 1 and len(whole) > 1 and not taken and not any(each.name.lower() in CHANNELS for each in columns)
@@ -147,4 +154,8 @@ def assign(files: Sequence[Sequence[Column]], paths: Sequence[Path], choices: Im
         raise InputError(f"two columns are named {WAVE}")
     given = {channel: find_column(columns, name, "--channel") for channel, name in chosen.items() if name}
     found = {channel: each for channel, each in found.items() if channel not in chosen and each not in given.values()}
-    return {channel: column for channel in CHANNELS if (column := (found | given).get(channel))}
+    found = {channel: column for channel in CHANNELS if (column := (found | given).get(channel))}
+    for column in found.values():
+        if len(channels := [channel for channel, each in found.items() if each is column]) > 1:
+            raise Unsettled(f"{column.label} is chosen for both {channels[0]} and {channels[1]}; choose each its own")
+    return found

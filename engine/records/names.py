@@ -17,7 +17,7 @@ _BY_AXIS = dict(zip(("x", "y", "z", "rx", "ry", "rz"), DOFS, strict=True))
 _FILLERS = {"ptfm", "platform", "motion", "motions", "pos", "position", "displacement", "angle", "cog", "in", "of"}
 _NO_MOTIONS = re.compile(
     r"vel(ocity)?|speed|rate|acc(el(eration)?)?|s|mps|force|moment|load|std|sd|sigma|accuracy|error|rms|min|max|mean"
-    r"|rel(ative)?|wind|current|wave|fender|quality|status|period|forecast|lf|wf|hf"
+    r"|rel(ative)?|wind|current|wave|fender|quality|status|period|forecast|lf|wf|hf|amp(litude)?|down(wards?)?"
 )
 _TIMES = ("time", "t", "timestamp", "time stamp", "date time", "datetime", "elapsed", "utc", "epoch", "unix", "date")
 _TIME_FILLERS = {"utc", "unix", "epoch", "elapsed", "model", "simulation", "local", "in"}

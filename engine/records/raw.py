@@ -44,6 +44,7 @@ class RawTable:
     remarks: tuple[str, ...] = ()
     rate_hz: float | None = None  # if the file states it
     lines: Array = field(default_factory=lambda: np.empty(0, int))  # each row's line, if the file is text
+    blank_lines: Array = field(default_factory=lambda: np.empty(0, int))  # those of them that are no row of cells
     sheets: tuple[str, ...] = ()  # of a workbook
 
 
@@ -61,6 +62,11 @@ def check_unpacked(size: int, packed: int) -> None:
         raise InputError(f"larger than {MAX_BYTES / 1e9:g} GB; split the record")
     if size > MAX_PACKING * packed + ANY_PACKING_BYTES:
         raise InputError(f"it unpacks to more than {MAX_PACKING} times its size, which no measurement does")
+
+
+def with_more(remark: str, count: int) -> str:
+    """For a remark on the first of `count` faults."""
+    return remark + f", with {count - 1:,} more such" * (count > 1)
 
 
 def even_time(start_s: float, step_s: float, count: int) -> Array:

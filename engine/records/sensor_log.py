@@ -35,20 +35,20 @@ def is_log(path: Path) -> bool:
         return False
 
 
-def read_log(path: Path, site: Site | None = None, scale: float = 1.0) -> Record:
+def read_log(path: Path, site: Site | None = None, scale: float | None = None) -> Record:
     """A log that names the site's feeds gives a pair; any other is one ship's. A scale replaces the site's."""
-    check_scale(scale)
+    check_scale(1 if scale is None else scale)
     site = site or load_site()
     files, feeds = log_files(path) if path.is_dir() else [path], [feed.name for feed in site.feeds]
     rejected: Counter[str] = Counter()
     logged = _merged(files, path.is_dir(), feeds, rejected)
     if any(entry.name in feeds for entry in _merged(files, path.is_dir(), feeds, Counter())):
-        scale = site.scale if scale == 1 else scale
+        scale = scale or site.scale
         intake = Intake(site.model_copy(update={"scale": scale}), (first := next(logged)).received_s - LEAD_S)
         samples = _pair(intake, chain([first], logged), rejected, path)
         receptions, simulated, remarks = list(intake.receptions.values()), intake.simulated, []
     else:
-        ship = LoneShip(site.plausible, rejected)
+        ship, scale = LoneShip(site.plausible, rejected), scale or 1.0
         samples = froude_scaled(ship.read(logged), scale)
         receptions, simulated = list(ship.receptions.values()), ship.simulated
         names = ", ".join(sorted(several := {reception.feed.name for reception in receptions}))

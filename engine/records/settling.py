@@ -3,7 +3,7 @@
 from functools import cache
 
 from engine.records.choices import ImportChoices
-from engine.records.mapping import Found, is_clean
+from engine.records.mapping import Found, all_clean
 from engine.records.names import motion_of
 from engine.records.provenance import unsettled_note
 from engine.records.source import Source
@@ -29,6 +29,10 @@ def zero_is_missing(found: Found, choices: ImportChoices) -> bool:
     return bool(unstated) and not (choices.zeroed or choices.zero_file)
 
 
+def site_or_reference(site: Site | None) -> Site:
+    return site or _reference_site()
+
+
 def _is_default(site: Site | None) -> bool:
     """Any other site was named by the user."""
     return site is None or site == _reference_site()
@@ -37,10 +41,10 @@ def _is_default(site: Site | None) -> bool:
 def needs(source: Source, found: Found, site: Site | None, choices: ImportChoices) -> tuple[str, ...]:
     """A clean table needs nothing, unless it was converted from a file that still did."""
     owed = "".join(map(unsettled_note, source.paths))
-    if not all(is_clean(channel, column) for channel, column in found.items() if channel != WAVE):
+    if not all_clean(found):
         owed += SITE + SCALE + AXES
     missing = {
-        SITE: choices.site != (site or _reference_site()).name if choices.site else SITE in owed and _is_default(site),
+        SITE: choices.site != site_or_reference(site).name if choices.site else SITE in owed and _is_default(site),
         SCALE: SCALE in owed and choices.scale is None,
         AXES: AXES in owed and choices.axes is None,
         ZERO: zero_is_missing(found, choices) or (ZERO in owed and not (choices.zeroed or choices.zero_file)),

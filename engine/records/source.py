@@ -48,6 +48,8 @@ def read_source(path: Path, choices: ImportChoices, read: Reader = read_raw) -> 
     for place, each in enumerate(paths):
         table = read(each, choices.sheet)
         own = list(table.remarks)
+        if choices.sheet and not table.sheets:
+            own.append("--sheet is not used, as the file is no workbook")
         with faults_of(each):
             columns = timed_columns(table, choices, own)
         own[MAX_REMARKS:] = [f"and {len(own) - MAX_REMARKS} more such remarks"] * (len(own) > MAX_REMARKS)

@@ -7,6 +7,8 @@ import re
 import zlib
 from pathlib import Path
 
+import numpy as np
+
 from engine.errors import InputError
 from engine.records.raw import check_unpacked
 
@@ -30,7 +32,7 @@ def read_text(path: Path) -> tuple[bytes, list[str]]:
     if remarks:
         data = data[: max(data.rfind(b"\n"), data.rfind(b"\r")) + 1]
     if b"\r" in data:
-        data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+        data = data.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     if not data or data.isspace():
         raise InputError("not a whole gzip file" if remarks and path.suffix.lower() == ".gz" else "the file is empty")
     return data.replace(b"\0", b"?"), remarks  # the parser would end a number at a zero byte, and take it as whole
@@ -48,6 +50,12 @@ def _unpacked(path: Path, size: int) -> tuple[bytes, list[str]]:
     except (zlib.error, gzip.BadGzipFile) as error:  # a failed checksum does not say which part is wrong
         raise InputError(f"not a whole gzip file: {error}") from error
     return data.getvalue(), remarks
+
+
+def count_line_ends(data: bytes, start: int) -> int:
+    """Several times as fast as `bytes.count`."""
+    codes = np.frombuffer(data, np.uint8)
+    return sum(int(np.count_nonzero(codes[at : at + BLOCK] == ord("\n"))) for at in range(start, len(data), BLOCK))
 
 
 def without_cut_line(data: bytes, start: int, separator: str | None) -> tuple[bytes, list[str]]:

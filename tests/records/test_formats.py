@@ -337,7 +337,7 @@ def test_a_real_cut_tdms_file_is_not_padded(shared, take):
     whole, cut = (take(part, channels=channels, length_unit="m", angle_unit="deg") for part in (data, data[:-1000]))
     np.testing.assert_array_equal(cut.samples.values, whole.samples.values[:3375])
     assert "incomplete" in cut.remarks[0]
-    assert not whole.remarks
+    assert "incomplete" not in "".join(whole.remarks)
 
 
 @pytest.mark.parametrize(

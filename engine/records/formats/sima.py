@@ -42,7 +42,9 @@ def read(path: Path, sheet: str | None) -> RawTable:
                 body = [part for part in parts[min(shared, max(0, len(parts) - 3)) : -2] if part != "Dynamic"]
                 motion = ": ".join(body), DOFS["XYZ".index(match[1]) + 3 * (match[2] == "rotation")]
             unit = str(_attribute(each, "yunit") or _attribute(each, "unit") or _attribute(each, "units") or unit)
-            columns.append(Column(name, unit, each[()].astype(float), time, motion=motion, is_position=bool(motion)))
+            columns.append(
+                Column(name, unit, np.asarray(each[()], float), time, motion=motion, is_position=bool(motion))
+            )
     return RawTable(tuple(columns))
 
 

@@ -31,4 +31,5 @@ def names_a_motion(path: Path) -> bool:
 
 def parse_table(data: bytes) -> RawTable:
     header = find_header(opening_lines(data))
-    return read_cells(data, header.first_row, header.separator, header.names)
+    table = read_cells(data, header.first_row, header.separator, header.names)
+    return replace(table, remarks=(*header.remarks, *table.remarks))

@@ -54,7 +54,7 @@ def _column(prefix: str, channel: Any) -> Column:
     name, unit = split_unit(prefix + channel.name)
     if channel.dtype.kind == "M":
         return Column(name, "s", epoch_seconds(channel[:]))
-    return Column(name, str(channel.properties.get("unit_string") or unit), channel[:].astype(float))
+    return Column(name, str(channel.properties.get("unit_string") or unit), channel[:].astype(float, copy=False))
 
 
 def _start_s(channel: Any) -> float | None:
