@@ -34,7 +34,9 @@ def damaged(samples):
 
 
 @pytest.mark.parametrize(
-    ("channels", "step", "change"), [(PAIR, 2, None), (FLNG, 1, damaged), (FLNG[:2], 5, None)], ids=str
+    ("channels", "step", "change"),
+    [(PAIR, 2, None), (FLNG, 1, damaged), (FLNG[:2], 5, None)],
+    ids=["pair", "damaged", "two"],
 )
 def test_a_course_gives_the_pipelines_forecasts_and_bands(site, sea, fit_workers, channels, step, change):
     samples = sea.select(channels)[::step]
