@@ -1,8 +1,6 @@
 """The rows of a text table as numbers. Rare damage is left out and told; anything more is a fault."""
 
-import io
 import re
-from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -11,14 +9,12 @@ import pandas as pd
 
 from engine.errors import InputError
 from engine.records.dates import TIME_OF_DAY, seconds_of
-from engine.records.header import COMMENT, DATE_AND_TIME, MAX_LINE, NUMBER, split_line
+from engine.records.header import COMMENT, DATE_AND_TIME, NUMBER, split_line
+from engine.records.parsing import MISSING, line_at, parse_rows
 from engine.records.raw import RARE, Column, RawTable, check_size, with_more
 from engine.records.text import count_line_ends, without_cut_line
 from engine.samples import Array
 
-MISSING = ["-", "--", "NAN", "Nan", "#DIV/0!", "#VALUE!", "#NUM!"]  # besides an empty cell, NaN, N/A and the like
-NUMBERS_ALONE = {"dtype": float, "keep_default_na": False, "na_values": ["", "NaN", "nan"]}
-ANY_CELLS = {"low_memory": False, "skipinitialspace": True, "na_values": MISSING}
 MAX_FOOTER_LINES = 10
 OPENING = 100_000  # bytes, by which the decimal mark is known
 
@@ -27,7 +23,7 @@ def read_cells(data: bytes, first_row: int, separator: str | None, names: list[t
     start = 0
     for _ in range(first_row):
         start = min(data.find(b"\n", start) % (len(data) + 1) + 1, len(data))
-    check_size(len(names), count_line_ends(data, start))
+    check_size(len(names), line_ends := count_line_ends(data, start))
     data, footer = _without_footer(data, start, separator)
     data, cut = without_cut_line(data, start, separator)
     opening = data[start : start + OPENING].decode(errors="replace")
@@ -37,7 +33,7 @@ def read_cells(data: bytes, first_row: int, separator: str | None, names: list[t
         data, start = re.sub(DATE_AND_TIME.encode(), rb"\1T\2", data[start:]), 0
     decimal, width = _decimal_mark(opening, separator), len(names)
 
-    table = _parse(data, start, separator, decimal, width)
+    table = parse_rows(data, start, separator, decimal, width, line_ends + 1)
     lines = np.arange(len(table)) + first_row + 1
     remarks = footer + cut + _doubts(data, start, len(table), opening if decimal == "," else "")
     blank_lines = lines[_blank_rows(data, start, table)] if width > 1 else lines[:0]  # alone, a blank is an empty cell
@@ -82,7 +78,7 @@ def _without_footer(data: bytes, start: int, separator: str | None) -> tuple[byt
     """Lines at the end that begin with words, where the rows begin with numbers."""
 
     def first_cell(at: int) -> str:
-        return "".join(split_line(_line_at(data, at), separator)[:1])
+        return "".join(split_line(line_at(data, at), separator)[:1])
 
     end = kept = len(data)
     for _ in range(MAX_FOOTER_LINES if NUMBER.fullmatch(first_cell(start)) else 0):
@@ -91,42 +87,17 @@ def _without_footer(data: bytes, start: int, separator: str | None) -> tuple[byt
             break
         if cell:
             kept = end
-        elif _line_at(data, end).strip(" \t,;|"):
+        elif line_at(data, end).strip(" \t,;|"):
             break
     told = " ".join(re.sub(rb"#.*", b"", data[kept:]).decode(errors="replace").split())[:60]
     return data[:kept], [f"the text under the table is left out: {told!r}"] * bool(told)
-
-
-def _parse(data: bytes, start: int, separator: str | None, decimal: str, width: int) -> pd.DataFrame:
-    """Cells by column number, with one column to spare, and a row for every line."""
-
-    def parse(**more: Any) -> pd.DataFrame:
-        stream = io.BytesIO(data)
-        stream.seek(start)
-        return pd.read_csv(
-            stream, sep=separator or r"\s+", decimal=decimal, names=range(width + 1),
-            skip_blank_lines=False, encoding_errors="replace", **more,
-        )  # fmt: skip
-
-    first_row = split_line(_line_at(data, start), separator)
-    try:
-        if len(first_row) <= width + 1:  # or pandas would take the surplus as an index
-            with suppress(ValueError):  # the quick way
-                return parse(**NUMBERS_ALONE)
-            with suppress(pd.errors.ParserError):
-                return parse(**ANY_CELLS)
-        return parse(
-            **ANY_CELLS, usecols=range(width + 1), index_col=False
-        )  # which accepts lines that are longer still
-    except ValueError as error:
-        raise InputError("a quote is not closed" if "EOF" in str(error) else "its lines are no table") from error
 
 
 def _short_lines(data: bytes, start: int, table: pd.DataFrame, separator: str | None) -> Array:
     """Shorter than the first row. Between blanks, than the header: nobody knows which cell is the missing one."""
     width = len(table.columns) - 1
     if separator:
-        width = min(width, len(split_line(_line_at(data, start), separator))) or width
+        width = min(width, len(split_line(line_at(data, start), separator))) or width
     short = table[width - 1].isna().to_numpy(copy=True)
     if short.any():
         lines, mark = data[start:].split(b"\n"), separator.encode() if separator else None
@@ -139,10 +110,6 @@ def _blank_rows(data: bytes, start: int, table: pd.DataFrame) -> list[int]:
     suspects = np.flatnonzero(table[0].isna().to_numpy()).tolist()
     lines = data[start:].split(b"\n") if suspects else []
     return [row for row in suspects if not lines[row].strip(b" ")]
-
-
-def _line_at(data: bytes, at: int) -> str:
-    return data[at : at + MAX_LINE].partition(b"\n")[0].decode(errors="replace")
 
 
 def _column(name: str, unit: str, cells: "pd.Series[Any]", lines: Array, decimal: str, remarks: list[str]) -> Column:

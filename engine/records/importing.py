@@ -109,7 +109,8 @@ def _samples(
     factors = [scale if kind_of(name) == "length" else 1.0 for name in result]
     values, has_whole_row = np.empty((len(time), len(result))), False
     for rows in (slice(start, start + BLOCK) for start in range(0, len(time), BLOCK)):
-        np.multiply(np.array([each[rows] for each in result.values()]).T, factors, out=values[rows])
+        for place, each in enumerate(result.values()):
+            np.multiply(each[rows], factors[place], out=values[rows, place])
         has_whole_row = has_whole_row or bool(np.isfinite(values[rows, :motions]).all(axis=1).any())
     if not has_whole_row:
         raise InputError("no row has every motion; put all sensors on the same rows")

@@ -31,7 +31,7 @@ def timed_columns(table: RawTable, choices: ImportChoices, remarks: list[str]) -
             sharing.setdefault(clock, []).append(column)
         elif column.time is None and rate_hz:
             sharing.setdefault(len(column.values), []).append(column)
-    timed = {}
+    timed: dict[Column, Column] = {}
     for key, own in sharing.items():
         time, rows = (
             _read_clock(key, own, table, choices, remarks)

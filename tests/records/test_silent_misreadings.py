@@ -134,3 +134,13 @@ def test_a_log_refuses_import_choices_but_takes_their_scale(command, tmp_path):
     assert (done.returncode, len(done.stderr.splitlines()), out.exists()) == (1, 1, False)
     assert "a log of telegrams takes no import choices" in done.stderr
     assert open_record(log, choices=make_choices({"scale": 4})).scale == 4
+
+
+@pytest.mark.parametrize("line", ["3,3", "3,3,9", "3,3,9,9", "3,x", "3", ""])
+def test_a_line_reads_the_same_where_a_long_table_is_parsed_in_parts(take, monkeypatch, line):
+    text = "time_s,heave_m\n" + "".join(f"{line}\n" if row == 3 else f"{row},{row}\n" for row in range(200))
+    whole = take(text)
+    monkeypatch.setattr("engine.records.cells.PART_CELLS", 9)  # three rows
+    in_parts = take(text)
+    np.testing.assert_array_equal(in_parts.samples.values, whole.samples.values)
+    assert in_parts.notes() == whole.notes()
