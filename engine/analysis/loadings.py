@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+import pandas as pd
+
 from engine.analysis.campaign.conditions import TEST
 from engine.analysis.campaign.inputs import find_inputs
 
@@ -20,14 +22,14 @@ class Loading(NamedTuple):
 def folder_loadings(folder: Path) -> tuple[dict[Path, Loading], list[str]]:
     """The folder's records in the table's order, and what the user should know of the match."""
     inputs = find_inputs(folder)
-    table, found = inputs.conditions, {}
-    numbers = table.select_dtypes("number")
-    for path in inputs.paths:
-        row = table.loc[path.name]
-        said = [name for name, words in LOADINGS.items() if re.search(words, str(row.get("loading")), re.IGNORECASE)]
-        weather = numbers.loc[path.name].dropna().to_json()
-        found[path] = Loading(str(row[TEST]), said[0] if len(said) == 1 else "", weather.strip("{}"))
-    return found, inputs.notes
+    return {path: loading_of(inputs.conditions, path.name) for path in inputs.paths}, inputs.notes
+
+
+def loading_of(conditions: pd.DataFrame, file_name: str) -> Loading:
+    row = conditions.loc[file_name]
+    said = [name for name, words in LOADINGS.items() if re.search(words, str(row.get("loading")), re.IGNORECASE)]
+    weather = conditions.select_dtypes("number").loc[file_name].dropna().to_json()
+    return Loading(str(row[TEST]), said[0] if len(said) == 1 else "", weather.strip("{}"))
 
 
 def matched_cases(tests: Sequence[Loading | None]) -> list[tuple[int, int]]:

@@ -1,19 +1,17 @@
 """Which channels belong together, and which tests are drawn in full so that the report stays short."""
 
 import math
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from engine.analysis.campaign.outcome import Analysed, Campaign
+from engine.analysis.loadings import loading_of, matched_cases
 from engine.analysis.reports import style, words
 from engine.samples import DOFS, has_two_vessels
 
 MOST_FEATURED, MOST_OVERLAID = 3, 8
-ENVIRONMENT = ("hs_m", "tp_s", "gamma", "wave_from_deg", "wind_mps", "wind_from_deg", "current_mps", "current_from_deg")
-FULL, BALLAST = re.compile(r"\b(full|fully|loaded|laden)\b", re.IGNORECASE), re.compile("ballast", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -86,13 +84,10 @@ def featured(campaign: Campaign) -> list[Analysed]:
 
 
 def full_and_ballast(campaign: Campaign) -> list[tuple[Analysed, Analysed]]:
-    """Pairs of tests in the same waves, wind and current."""
-    columns = [name for name in ENVIRONMENT if name in campaign.conditions]
-    waiting: dict[object, tuple[list[Analysed], list[Analysed]]] = {}
-    for record in campaign.records if columns else ():
-        loading, weather = _loading(campaign, record), campaign.conditions.loc[record.name][columns]
-        is_full, is_ballast = bool(FULL.search(loading)), bool(BALLAST.search(loading))
-        if is_full != is_ballast and weather.notna().any():
-            key = has_two_vessels(record.motions), *map(str, weather)
-            waiting.setdefault(key, ([], []))[is_ballast].append(record)
-    return [pair for full, ballast in waiting.values() for pair in zip(full, ballast, strict=False)]
+    """Pairs of tests in the same waves, wind and current. One vessel alone is not compared with two side by side."""
+    pairs = []
+    for side_by_side in (False, True):
+        records = [record for record in campaign.records if has_two_vessels(record.motions) == side_by_side]
+        cases = matched_cases([loading_of(campaign.conditions, record.name) for record in records])
+        pairs += [(records[full], records[ballast]) for full, ballast in cases]
+    return pairs
