@@ -8,6 +8,7 @@ from engine.errors import InputError
 from engine.records.choices import make_choices
 from engine.samples import PAIR
 from engine.sources import open_record
+from engine.storage.recording import SUFFIX
 
 BASIN = [name.replace("_m", " (m)").replace("_deg", " (deg)") for name in PAIR]
 HEAVE = "Time (s),Heave (m)\n0,1\n1,2\n"
@@ -140,7 +141,12 @@ def test_a_log_refuses_import_choices_but_takes_their_scale(command, tmp_path):
 def test_a_line_reads_the_same_where_a_long_table_is_parsed_in_parts(take, monkeypatch, line):
     text = "time_s,heave_m\n" + "".join(f"{line}\n" if row == 3 else f"{row},{row}\n" for row in range(200))
     whole = take(text)
-    monkeypatch.setattr("engine.records.cells.PART_CELLS", 9)  # three rows
+    monkeypatch.setattr("engine.records.parsing.PART_CELLS", 9)  # three rows
     in_parts = take(text)
     np.testing.assert_array_equal(in_parts.samples.values, whole.samples.values)
     assert in_parts.notes() == whole.notes()
+
+
+def test_a_recording_refuses_import_choices(take):
+    with pytest.raises(InputError, match=r"a recording takes no import choices \(axes\)"):
+        take(b"", f"watch{SUFFIX}", axes="forward-starboard-down")
