@@ -4,7 +4,7 @@ from console.wording import UNKNOWN, number
 from engine.feeds.listener import Link
 from engine.intake.report import VESSEL_TITLES, FeedReport, SensorReport
 
-NO_REPORT = "Sensors are shown here during a live watch, and in the replay of its recording."
+NO_REPORT = "Sensors are shown here during a live watch: File → Start a live watch."
 NO_FEEDS = "This site has no feeds. Add one for each sensor in the site editor."
 CHECK_TIPS = {
     "Gap accuracy": "One σ at the worst corner, from the sensors' stated or reported accuracies and their lever arms",

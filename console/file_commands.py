@@ -1,62 +1,61 @@
 """The menu commands that ask for a file."""
 
 from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtWidgets import QApplication, QInputDialog
+from PySide6.QtWidgets import QApplication
 
-from console.views.dialogs import ask_file, ask_record
+from console.views.file_dialogs import ask_file, ask_record, ask_scale
 from engine.errors import InputError
 from engine.live.workstation import Archive
-from engine.records.record import MAX_SCALE
 from engine.storage.recording import SUFFIX
 
 if TYPE_CHECKING:
     from console.window import MainWindow
 
 MODEL_FILES, SITE_FILES = "Models (*.safetensors)", "Sites (*.toml)"
+KEEPS_ITS_SITE = "A live watch keeps its site; change it under Sensors and site"
 
 
-def open_record(window: "MainWindow", is_model_test: bool = False) -> None:
-    path = ask_record(window)
-    scale, accepted = 1.0, path is not None
-    if accepted and is_model_test:
-        scale, accepted = QInputDialog.getDouble(window, "Model test", "The model's scale is 1 to", 64, 1, MAX_SCALE, 2)
-    if path is not None and accepted:
-        window.open_record(path, scale)
+def open_record(window: "MainWindow") -> None:
+    ask_record(window, window.open_record)
+
+
+def open_model_test(window: "MainWindow") -> None:
+    ask_record(window, lambda path: ask_scale(window, partial(window.open_record, path)))
 
 
 def import_record(window: "MainWindow") -> None:
-    if path := ask_record(window):
-        window.import_record(path)
+    ask_record(window, window.import_record)
 
 
 def open_recording(window: "MainWindow") -> None:
     session = window.live.session
     folder = (session.archive if session else Archive(window.site.name)).folder
-    if path := ask_file(window, "Open recording", f"Recordings (*{SUFFIX})", folder=folder):
-        window.open_record(path)
+    ask_file(window, "Open recording", f"Recordings (*{SUFFIX})", window.open_record, start=folder)
 
 
 def use_site(window: "MainWindow") -> None:
-    if window.live.session is not None:
-        window.show_notice("A live watch keeps its site; change it under Sensors and site")
-    elif path := ask_file(window, "The site for records and drills", SITE_FILES, folder=window.site_path):
+    def use(path: Path) -> None:
         try:
-            window.show_notice(window.use_site(path))
+            window.show_notice(KEEPS_ITS_SITE if window.live.session else window.use_site(path))
         except InputError as error:
             window.show_notice(str(error))
 
+    if window.live.session is not None:
+        window.show_notice(KEEPS_ITS_SITE)
+    else:
+        ask_file(window, "The site for records and drills", SITE_FILES, use, start=window.site_path)
+
 
 def start_live(window: "MainWindow") -> None:
-    if path := ask_file(window, "The site to watch", SITE_FILES, folder=window.site_path):
-        window.start_live(path)
+    ask_file(window, "The site to watch", SITE_FILES, window.start_live, start=window.site_path)
 
 
 def compare_with_file(window: "MainWindow") -> None:
-    if path := ask_file(window, "Open model", MODEL_FILES):
-        window.compare(str(path))
+    ask_file(window, "Open model", MODEL_FILES, lambda path: window.compare(str(path)))
 
 
 def report(window: "MainWindow") -> None:
@@ -67,8 +66,7 @@ def report(window: "MainWindow") -> None:
 
 def diagnostics(window: "MainWindow") -> None:
     name = Path.home() / f"gapwatch-{datetime.now(UTC):%Y%m%d-%H%M}.zip"
-    if path := ask_file(window, "Save diagnostics", "Zip files (*.zip)", save_suffix="zip", folder=name):
-        save_diagnostics(window, path)
+    ask_file(window, "Save diagnostics", "Zip files (*.zip)", partial(save_diagnostics, window), "zip", name)
 
 
 def save_diagnostics(window: "MainWindow", path: Path) -> None:

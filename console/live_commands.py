@@ -14,6 +14,8 @@ from engine.live.workstation import Commission
 if TYPE_CHECKING:
     from console.window import MainWindow
 
+UNSAVED_SITE = "The changes to the site that you have not saved will be lost."
+
 
 class LiveCommands:
     def __init__(self, window: "MainWindow") -> None:
@@ -96,5 +98,7 @@ class LiveCommands:
             text = "Nothing will be watched or recorded, and no alarm will sound. The next start resumes the operation."
             if session.visit is not None and "recording_failed" in session.visit.shown:
                 text += "\n\nThe recording cannot be written. What is being held for it will be lost."
+            if then_close and self._window.would_lose_edits:
+                text += f"\n\n{UNSAVED_SITE}"
             then = self._window.shut if then_close else self._window.stop_live
             self._show(question(self._window, "Stop the live watch?", text, "Stop the watch", then))

@@ -6,7 +6,9 @@ from functools import partial
 from importlib.metadata import version
 from typing import TYPE_CHECKING, TypeVar
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QApplication
 
 from console import file_commands as files
 from console import wording
@@ -24,6 +26,7 @@ if TYPE_CHECKING:
 
 TABS = ("Watch", "Alarms", "Outlook", "Analysis", "Models", "Sensors and site")
 MOVABLE = (*PANELS, *TABS[1:])
+START_LIVE, STOP_LIVE = "Start a &live watch…", "S&top the live watch…"
 
 T = TypeVar("T")
 Entry = tuple[str, str, Callable[[], object]] | None  # text, keys between spaces, what it does; or a separator
@@ -41,14 +44,14 @@ def add_menus(window: "MainWindow") -> None:
     menus: dict[str, list[Entry]] = {
         "&File": [
             ("&Open record…", "Ctrl+O", partial(files.open_record, window)),
-            ("Open &model test…", "Ctrl+Shift+O", partial(files.open_record, window, is_model_test=True)),
+            ("Open &model test…", "Ctrl+Shift+O", partial(files.open_model_test, window)),
             ("&Import with choices…", "Ctrl+I", partial(files.import_record, window)),
             ("Open a re&cording…", "", partial(files.open_recording, window)),
             ("Use another &site…", "", partial(files.use_site, window)),
             ("&Report…", "Ctrl+R", partial(files.report, window)),
             None,
-            ("Start a &live watch…", "Ctrl+L", partial(files.start_live, window)),
-            ("S&top the live watch…", "", partial(live.ask_to_stop, then_close=False)),
+            (START_LIVE, "Ctrl+L", partial(files.start_live, window)),
+            (STOP_LIVE, "", partial(live.ask_to_stop, then_close=False)),
             ("Always open on this live site", "", live.commission),
             ("Always open on the simulation", "", live.end_commission),
             None,
@@ -95,7 +98,7 @@ def add_menus(window: "MainWindow") -> None:
             ("Next &time span", "T", lambda: choose(span_s=_next(SPANS_S, choices.span_s))),
             ("Own or &relative motion", "R", lambda: choose(relative=not choices.relative)),
             ("Next &palette", "P", lambda: choose(palette=_next(list(PALETTES), choices.palette))),
-            ("&Full screen", "F11", lambda: window.showNormal() if window.isFullScreen() else window.showFullScreen()),
+            ("&Full screen", "F11", _toggle_full_screen),
         ],
         "&Window": [(f"{name} in its own window", "", partial(window.move_out, name)) for name in MOVABLE],
         "&Help": [
@@ -104,7 +107,7 @@ def add_menus(window: "MainWindow") -> None:
             ("&About Gapwatch", "", partial(_about, window)),
         ],
     }
-    made = {}
+    made, actions = {}, {}
     for title, entries in menus.items():
         menu = made[title] = window.menuBar().addMenu(title)
         for entry in entries:
@@ -112,7 +115,7 @@ def add_menus(window: "MainWindow") -> None:
                 menu.addSeparator()
                 continue
             text, keys, command = entry
-            action = menu.addAction(text)
+            action = actions[text] = menu.addAction(text)
             action.setShortcuts([QKeySequence(key) for key in keys.split()])
             window.shortcuts += [action] * bool(keys)
             action.triggered.connect(lambda _=False, command=command: command())
@@ -121,6 +124,8 @@ def add_menus(window: "MainWindow") -> None:
     def show_those_for(is_live: bool) -> None:
         for title in ("&Operation", "&Replay", "&Compare"):
             made[title].menuAction().setVisible(is_live == (title == "&Operation"))
+        actions[START_LIVE].setEnabled(not is_live)
+        actions[STOP_LIVE].setEnabled(is_live)
 
     show_those_for(is_live=False)
     window.live_changed.connect(show_those_for)
@@ -130,10 +135,18 @@ def _next(options: Sequence[T], current: T) -> T:
     return options[(options.index(current) + 1) % len(options)]
 
 
+def _toggle_full_screen() -> None:
+    """Of whichever window has the keys. One that was maximised is so again afterwards."""
+    if shown := QApplication.activeWindow():
+        shown.setWindowState(shown.windowState() ^ Qt.WindowState.WindowFullScreen)
+
+
 def _manual(window: "MainWindow") -> None:
     from console.views.manual import Manual
 
-    Manual(window)
+    manual = window.findChild(Manual) or Manual(window)
+    manual.showNormal()
+    manual.activateWindow()
 
 
 def _about(window: "MainWindow") -> None:

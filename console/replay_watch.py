@@ -114,6 +114,9 @@ class ReplayWatch(Watch):
         for other in self.runners:
             if other is not self.driver and other.history is not None and other.reached(now_s) == 1:
                 beside = Snapshot(self.site, other.history, now_s, span_s=10.0)
+        if not self.record.gap_settled:
+            reasons = {"data_lost": "There is no gap until the import choices are settled (Ctrl+I)"}
+            scene = replace(scene, surroundings=replace(scene.surroundings, reasons=reasons))
         status = scene.snapshot.status
         if scene.alarms.alerts or not status.learning or status.stopped:
             self.playback.hurried = False

@@ -74,7 +74,8 @@ def apply_palette(name: str) -> None:
     application.setPalette(roles)
     style = Template(resources.read_text("theme.qss"))
     images = {name: resources.path(f"{name}.svg").as_posix() for name in ("chevron", "tick")}
-    application.setStyleSheet(style.substitute(asdict(colours), **images))
+    disabled = mixed(colours.muted, colours.panel, 0.55).name()
+    application.setStyleSheet(style.substitute(asdict(colours), **images, disabled=disabled))
 
 
 def font(pixels: int, weight: QFont.Weight = QFont.Weight.Normal) -> QFont:

@@ -13,15 +13,17 @@ from PySide6.QtWidgets import QApplication, QMainWindow, QWidget
 
 from console import wording
 from console.horn import Horn
-from console.live_commands import LiveCommands
+from console.import_wording import in_words
+from console.live_commands import UNSAVED_SITE, LiveCommands
 from console.live_watch import LiveWatch
 from console.logs import log_path
 from console.menus import TABS, add_menus
 from console.replay_watch import ReplayWatch
 from console.theme import apply_palette
 from console.views.banner import AlarmBanner
-from console.views.dialogs import tell
+from console.views.dialogs import question, tell
 from console.views.floating import Floating
+from console.views.keys import KeyUmpire
 from console.views.pages import Pages
 from console.views.status import StatusBar
 from console.views.tabs import tab_makers
@@ -61,9 +63,10 @@ class MainWindow(QMainWindow):
         self.floating: dict[str, Floating] = {}
         self.shortcuts: list[QAction] = []
         self._opening: tuple[Runner, float] | None = None  # replaces the watch only once its record has been read
-        self._importing = Path()  # the file last asked for
+        self._importing, self._is_answered = Path(), False  # the file last asked for; whether by the import dialog
         self._stopped: list[Job[Any]] = []
         self._reported = ""  # the last fault put in the notice
+        self._is_shut = False
         self._refreshed_at = time.monotonic()
         if not self.all_open:
             apply_palette(self.choices.palette)
@@ -81,9 +84,8 @@ class MainWindow(QMainWindow):
         centre.setLayout(
             column(self.banner, self._notice_bar, (self.pages, 1), self.transport, self.status, margins=(8, 5))
         )
-        centre.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.setCentralWidget(centre)
-        centre.setFocus()
+        KeyUmpire(self, centre)
         add_menus(self)
         self.setAcceptDrops(True)
         self.setMinimumSize(1180, 660)
@@ -107,13 +109,17 @@ class MainWindow(QMainWindow):
             self._open(RecordingRunner(path, self.site), at_s)
         else:
             self._open(Runner(partial(open_record, path, self.site, scale, choices), self.site), at_s)
-            self._importing = path
+            self._importing, self._is_answered = path, False
 
     def import_record(self, path: Path) -> None:
         """Ask how the file is to be taken, and then open it."""
         from console.views.importing.dialog import ImportDialog
 
-        ImportDialog(self, path, self.site, lambda choices: self.open_record(path, choices=choices)).show()
+        def open_it(choices: ImportChoices) -> None:
+            self.open_record(path, choices=choices)
+            self._is_answered = True
+
+        ImportDialog(self, path, self.site, open_it).show()
 
     def open_simulated(self, make: Callable[[Site], Record] = simulated_offloading, at_s: float = OPENS_AT_S) -> None:
         self._open(Runner(partial(make, self.site), self.site), at_s)
@@ -133,15 +139,17 @@ class MainWindow(QMainWindow):
                 window.resize(self.size() * 0.8)
                 window.show()
             window._set_watch(ReplayWatch(runner, runner.record, opens_at_s))
-            window.show_notice("; ".join(runner.record.notes()))
-            if not runner.record.gap_settled:
+            window.show_notice(" ".join(map(in_words, runner.record.notes())))
+            if not (runner.record.gap_settled or self._is_answered):
+                window.toggle_pause()
                 window.import_record(self._importing)
         elif runner.error:
             self._opening = None
-            self.show_notice(runner.error)
             if isinstance(runner.failure, Unsettled):
+                self.show_notice(f"{self._importing.name} needs import choices (Ctrl+I)")
                 self.import_record(self._importing)
             else:
+                self.show_notice(runner.error)
                 self.failed_to_open.emit(runner.error)
 
     def start_live(self, site_path: Path | None) -> None:
@@ -166,7 +174,7 @@ class MainWindow(QMainWindow):
     def use_site(self, path: Path | None) -> str:
         """For whatever is opened next. Returns a line to show."""
         self.site, self.site_path = load_site(path), path
-        return f"{self.site.name} applies to the next record or drill that is opened"
+        return f"{self.site.name} applies to the next record or drill. File → Start a live watch puts it to work"
 
     def _set_watch(self, watch: Watch | None) -> None:
         if isinstance(self.watch, LiveWatch):
@@ -304,10 +312,19 @@ class MainWindow(QMainWindow):
             return "Opening…" if self._opening else "Open a record (Ctrl+O), drop one here, or start a live watch"
         return "The engine has stopped" if self.watch.error else self.watch.why_no_scene()
 
+    @property
+    def would_lose_edits(self) -> bool:
+        tab = self.pages.made.get("Sensors and site")
+        return tab is not None and "Site" in tab.pages.made and tab.pages["Site"].editor.has_unsaved_changes
+
     def closeEvent(self, event: QCloseEvent) -> None:
         if self.live.session is not None:
             event.ignore()
             self.live.ask_to_stop(then_close=True)
+            return
+        if self.would_lose_edits and not self._is_shut:
+            event.ignore()
+            question(self, "Close without saving?", UNSAVED_SITE, "Close", self.shut).show()
             return
         from console.views.figures import JobBar
 
@@ -324,6 +341,7 @@ class MainWindow(QMainWindow):
 
     def shut(self) -> None:
         """Close with no question."""
+        self._is_shut = True
         self._set_watch(None)
         self.close()
 

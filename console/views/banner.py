@@ -36,7 +36,7 @@ class Others(QWidget):
         self.first.setText(f"Also: {lines[0]}" if alerts else f"Shelved: {situations}")
         self.rest.setText(", ".join(counts) if alerts else "")
         self.rest.setVisible(bool(self.rest.text()))
-        widest = max(text.sizeHint().width() for text in (self.first, self.rest))
+        widest = max(text.fontMetrics().horizontalAdvance(text.text()) for text in (self.first, self.rest))
         self.setFixedWidth(min(widest + 4, OTHERS_WIDTH))
         listed = [f"Also: {line}" for line in lines] + [f"Shelved: {situations}"] * bool(shelved)
         self.setToolTip("\n".join([*listed, "See the Alarms tab"]))

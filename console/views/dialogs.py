@@ -1,20 +1,35 @@
 """Dialogs that leave the alarms in reach: none is modal."""
 
 from collections.abc import Callable
-from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QFileDialog, QLabel, QLayout, QLineEdit, QWidget
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QDialog, QLabel, QLayout, QLineEdit, QWidget
 
 from console.views.site_editor.numbers import read_number, show_number
 from console.views.widgets import button, column, label, row
 from engine.errors import InputError
+
+TITLE_BAR = 36  # pixels, at most
 
 
 def paragraph(text: str = "", role: str = "", bold: bool = False) -> QLabel:
     widget = label(text, 13, role, bold)
     widget.setWordWrap(True)
     return widget
+
+
+def keep_off_banner(shown: QWidget) -> None:
+    """Move it down, and shorten it if need be: a window stays above its parent, and would hide the alarm there."""
+    parent = shown.parentWidget()
+    while parent and parent.parentWidget():
+        parent = parent.parentWidget()
+    if parent is None or (banner := parent.findChild(QWidget, "banner")) is None:
+        return
+    place, top = shown.geometry(), banner.mapToGlobal(banner.rect().bottomLeft()).y() + TITLE_BAR
+    room = parent.screen().availableGeometry().bottom() - top
+    if place.top() < top and room >= shown.minimumSizeHint().height():
+        shown.setGeometry(place.left(), top, place.width(), min(place.height(), room))
 
 
 class NumberEdit(QLineEdit):
@@ -25,10 +40,10 @@ class NumberEdit(QLineEdit):
         self.setFixedWidth(96)
         self.setAlignment(Qt.AlignmentFlag.AlignRight)
 
-    def value(self, low: float, high: float) -> float:
+    def value(self, low: float, high: float, unit: str = " m") -> float:
         number = read_number(self.text(), whole=False)
         if isinstance(number, str) or not low <= number <= high:
-            raise InputError(f"{self.accessibleName()} must be a number from {low:g} to {high:g} m")
+            raise InputError(f"{self.accessibleName()} must be a number from {low:g} to {high:g}{unit}")
         return number
 
 
@@ -51,6 +66,11 @@ class Dialog(QDialog):
         layout.setSizeConstraint(QLayout.SizeConstraint.SetMinimumSize)
         self.setLayout(layout)
 
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        if not event.spontaneous():
+            keep_off_banner(self)
+
     def _agree(self) -> None:
         try:
             self._then()
@@ -65,22 +85,6 @@ def question(parent: QWidget, title: str, text: str, yes: str, then: Callable[[]
     dialog = Dialog(parent, title, column(paragraph(text)), yes, then)
     dialog.no.setFocus()
     return dialog
-
-
-def ask_file(window: QWidget, title: str, kinds: str, save_suffix: str = "", folder: Path | None = None) -> Path | None:
-    """Qt's own dialog: the system's would ignore the night palette."""
-    dialog = QFileDialog(window, title, str(folder or ""), f"{kinds};;All files (*)")
-    dialog.setOption(QFileDialog.Option.DontUseNativeDialog)
-    dialog.setDefaultSuffix(save_suffix)
-    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave if save_suffix else QFileDialog.AcceptMode.AcceptOpen)
-    dialog.setFileMode(QFileDialog.FileMode.AnyFile if save_suffix else QFileDialog.FileMode.ExistingFile)
-    path = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
-    dialog.deleteLater()
-    return path
-
-
-def ask_record(window: QWidget) -> Path | None:
-    return ask_file(window, "Open record", "Tables, logs and recordings (*)")
 
 
 def tell(parent: QWidget, title: str, text: str) -> None:

@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QLayout, QWidget
 
+from console.views.keys import KeyUmpire
 from console.views.widgets import button, column, label, row
 
 if TYPE_CHECKING:
@@ -29,10 +30,10 @@ class Floating(QWidget):
         size = self._contents.size().expandedTo(window.size() / 2)
         self._home = self._layout_of(self._contents)
         self._home.replaceWidget(self._contents, self._stand_in)
-        if name in PANELS:
-            self._stand_in.hide()  # the others take its room
+        self._stand_in.hide()  # the other panels take a panel's room; a tab's is shown when it is turned to
         self.setLayout(column((self._contents, 1), row(self._state, 1), margins=(8, 6)))
         self._contents.show()
+        KeyUmpire(self, self)
         self.addActions(window.shortcuts)
         self.setWindowTitle(f"{name} – Gapwatch")
         self.resize(size)

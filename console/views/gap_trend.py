@@ -15,6 +15,7 @@ from engine.samples import GAP
 from engine.snapshot import Snapshot
 
 EARLIER_WITHIN_S = 900.0  # over a longer span, what was forecast earlier cannot be told from the measured line
+BAND_TIP = "The gap should stay inside it 19 times in 20. Its width follows the recent errors"
 
 
 class GapTrend(Trend):
@@ -71,11 +72,13 @@ class GapTrendPanel(Panel):
         keys = (
             (Key("text", width=1), label("measured", 12, "muted")),
             (Key("instrument"), label("forecast", 12, "muted")),
-            (Key("instrument", 0.25, 10), label("95% band", 12, "muted")),
+            (Key("instrument", 0.25, 10), label("95% band", 12, "muted", tip=BAND_TIP)),
             (Key("instrument", 0.75, 1), self._earlier),
         )
         self._earlier_key = keys[-1]
         self._skill.setToolTip(wording.SKILL_TIP)
+        self._earlier.setToolTip("What was forecast one horizon earlier, drawn over what then happened")
+        self.plot.setToolTip("The gap up to now, then its forecast. The figure is the forecast at the chosen horizon")
         legend = (row(*key, spacing=5) for key in keys)
         header = row(label("Gap, m", 13, bold=True), *legend, (self._skill, 1), spacing=14, margins=(4, 0))
         super().__init__(column(header, (self.plot, 1), spacing=2, margins=(8, 8)))

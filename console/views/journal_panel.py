@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QLineEdit
 
 from console import wording
 from console.views.alert_symbol import symbol_of
-from console.views.dialogs import ask_file
+from console.views.file_dialogs import ask_file
 from console.views.rows import Cell, RowModel, RowTable
 from console.views.widgets import Elided, Panel, button, column, label, row
 from engine.alarms.deeds import Action
@@ -170,8 +170,7 @@ class JournalPanel(Panel):
         self._window.show_notice(outcome)
 
     def _ask_to_export(self) -> None:
-        if path := ask_file(self._window, "Export the journal as", "Tables (*.csv)", save_suffix="csv"):
-            self.export_to(path)
+        ask_file(self._window, "Export the journal as", "Tables (*.csv)", self.export_to, save_suffix="csv")
 
     def _add_note(self) -> None:
         if self._window.scene is not None and (text := self.note.text().strip()):

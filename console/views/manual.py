@@ -1,17 +1,20 @@
 """The manual, read from the pages that ship with the program. It needs no network."""
 
+import re
 from typing import Any
 
 from PySide6.QtCore import Qt, QUrl
-from PySide6.QtGui import QColor, QImage, QTextCursor, QTextDocument, QTextFrameFormat, QTextTable
+from PySide6.QtGui import QColor, QImage, QTextCursor, QTextDocument, QTextFormat, QTextFrameFormat, QTextTable
 from PySide6.QtWidgets import QLineEdit, QTextBrowser, QWidget
 
 import resources
 from console.theme import font, palette
+from console.views.dialogs import keep_off_banner
 from console.views.widgets import button, column, row
 
 FOLDER = (resources.path("..") / "docs").resolve()
 CONTENTS = QUrl.fromLocalFile(str(FOLDER / "index.md"))
+Kind = QTextDocument.ResourceType
 
 
 class Page(QTextBrowser):
@@ -20,18 +23,26 @@ class Page(QTextBrowser):
         self.setOpenExternalLinks(True)
         self.setFont(font(14))
         self.document().setDocumentMargin(24)
-        self.sourceChanged.connect(self._dress)
+
+    def doSetSource(self, url: QUrl | str, kind: Kind = Kind.UnknownResource) -> None:
+        """Also on going back. Markdown's headings are no anchors, and any other file would be taken for HTML."""
+        url = QUrl(url)
+        super().doSetSource(url, Kind.MarkdownResource)
+        self._dress(url.fragment())
 
     def loadResource(self, kind: int, name: QUrl | str) -> Any:
-        if kind != QTextDocument.ResourceType.ImageResource.value:
-            return super().loadResource(kind, name)
+        if kind != Kind.ImageResource.value:
+            found = super().loadResource(kind, name)
+            if QUrl(name).path().endswith(".md"):
+                return found
+            return f"```\n{bytes(found.data()).decode()}\n```" if found else "This file is in the source code alone."
         image, ratio = QImage(str(FOLDER / QUrl(name).fileName())), self.devicePixelRatio()
         width = round(ratio * min(image.width(), self.viewport().width() - 70))
         image = image.scaledToWidth(width, Qt.TransformationMode.SmoothTransformation)
         image.setDevicePixelRatio(ratio)
         return image
 
-    def _dress(self) -> None:
+    def _dress(self, anchor: str) -> None:
         """Markdown brings no spacing and no rules of its own."""
         for table in self.document().rootFrame().childFrames():
             if isinstance(table, QTextTable):
@@ -41,13 +52,23 @@ class Page(QTextBrowser):
                 look.setCellPadding(5)
                 look.setBottomMargin(10)
                 table.setFormat(look)
-        block = self.document().begin()
+        block, wanted = self.document().begin(), None
         while block.isValid():
-            if (spacing := block.blockFormat()).headingLevel():
+            spacing, cursor = block.blockFormat(), QTextCursor(block)
+            if spacing.headingLevel():
                 spacing.setTopMargin(18)
-                spacing.setBottomMargin(6)
-                QTextCursor(block).setBlockFormat(spacing)
+                wanted = block if _anchor(block.text()) == anchor else wanted
+            if not cursor.currentTable() and not spacing.hasProperty(QTextFormat.Property.BlockCodeLanguage):
+                spacing.setTopMargin(max(spacing.topMargin(), 4))
+                spacing.setBottomMargin(4 if block.textList() else 9)
+                cursor.setBlockFormat(spacing)
             block = block.next()
+        if wanted is not None:
+            self.verticalScrollBar().setValue(round(self.document().documentLayout().blockBoundingRect(wanted).top()))
+
+
+def _anchor(heading: str) -> str:
+    return re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-")
 
 
 class Manual(QWidget):
@@ -60,6 +81,8 @@ class Manual(QWidget):
         self.setWindowTitle("Manual – Gapwatch")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.resize(980, min(parent.height(), 900))
+        self.move(parent.geometry().center() - self.rect().center())
+        keep_off_banner(self)
         self.show()
         self.page.setSource(CONTENTS)
 

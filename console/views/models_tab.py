@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QFormLayout, QSpinBox, QWidget
 
 from console import wording
 from console.file_commands import MODEL_FILES
-from console.views.dialogs import ask_file
 from console.views.figures import Chart, JobBar, Table, chooser, figure
+from console.views.file_dialogs import ask_file
 from console.views.widgets import Elided, Key, Panel, Segments, button, column, label, row, rule
 from engine.forecast.models import HYBRID, MODEL_NAMES
 from engine.forecast.progress import Report
@@ -64,8 +64,7 @@ class ModelsTab(QWidget):
         self.setLayout(row(left, (column((curves, 2), (scores, 3)), 1), spacing=6))
 
     def _ask_to_train(self) -> None:
-        if path := ask_file(self._window, "Save the model as", MODEL_FILES, save_suffix="safetensors"):
-            self.start_training(path)
+        ask_file(self._window, "Save the model as", MODEL_FILES, self.start_training, save_suffix="safetensors")
 
     def start_training(self, path: Path) -> None:
         if (watch := self._window.replay) is None:

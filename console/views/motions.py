@@ -3,7 +3,9 @@
 import math
 from collections.abc import Callable
 
-from PySide6.QtWidgets import QGridLayout, QWidget
+from PySide6.QtCore import QSize
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 
 from console import wording
 from console.theme import palette
@@ -15,6 +17,7 @@ from engine.site import Site
 from engine.snapshot import Snapshot
 
 STILL_S = 0.28  # in this long a small plot moves by a quarter of a pixel; only its figure is renewed meanwhile
+NARROWEST, UNIT_FROM, NOTE_FROM = 110, 140, 195  # a plot's width, in pixels
 SIGNS = {
     "surge": "forward", "sway": "to port", "heave": "up", "roll": "port side up", "pitch": "bow down",
     "yaw": "bow to port", "wave": "up",
@@ -30,11 +33,25 @@ class MotionPlot(QWidget):
         pixels = 15 if large else 13
         self.plot, self.value = Trend(large), Elided("", pixels, bold=True, right=True)
         self.value.setToolTip(f"The newest sample; positive is {SIGNS[motion]}")
-        self.value.setFixedWidth(self.value.fontMetrics().horizontalAdvance("−000.00 m") + 30 * large)
+        self.value.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)  # or it is given no room
+        self.plot.setToolTip(f"Measured up to now, then the forecast and its 95% band. Positive is {SIGNS[motion]}")
         self.note = Elided("", pixels - 2, "muted")
         self.note.setToolTip(wording.SKILL_TIP)
-        title = label(f"{motion.capitalize()}, {'°' if unit == 'deg' else 'm'}", pixels, "muted")
-        self.setLayout(column(row(title, (self.note, 1), self.value, margins=(4, 0)), (self.plot, 1), spacing=0))
+        self._name, self._unit = motion.capitalize(), "°" if unit == "deg" else "m"
+        self._title = label("", pixels, "muted")
+        heading = row(self._title, (self.note, 100), 1, self.value, spacing=4, margins=(4, 0))
+        self.setLayout(column(heading, (self.plot, 1), spacing=0))
+
+    def minimumSizeHint(self) -> QSize:
+        """Its heading is fitted to it, and so must not size it."""
+        return QSize(NARROWEST, super().minimumSizeHint().height())
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """A narrow plot keeps its figure, which has the unit. Its fading line says the same as its note."""
+        self.note.setVisible(self.width() >= NOTE_FROM)
+        self._title.setText(f"{self._name}, {self._unit}" if self.width() >= UNIT_FROM else self._name)
+        widest = self.value.fontMetrics().horizontalAdvance("−000.00 m") + 30 * self._large
+        self.value.setFixedWidth(min(widest, self.width() - self._title.sizeHint().width() - 12))
 
     def refresh(self, snapshot: Snapshot | None, beside: Snapshot | None, horizon_s: float) -> None:
         value = snapshot.present(self.channel) if snapshot else math.nan

@@ -7,8 +7,8 @@ import numpy as np
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from console import wording
-from console.views.dialogs import ask_record
 from console.views.figures import Chart, JobBar, Table, chooser, figure
+from console.views.file_dialogs import ask_record
 from console.views.widgets import Elided, Key, Panel, button, column, label, row
 from console.watch import Watch
 from engine.analysis import BLOCK_S
@@ -138,8 +138,7 @@ class Study(Panel):
         self._draw()
 
     def _ask(self) -> None:
-        if path := ask_record(self._window):
-            self.start(path)
+        ask_record(self._window, self.start)
 
     def start(self, path: Path) -> None:
         site = self._window.site

@@ -23,6 +23,7 @@ class Pages(QStackedWidget):
     def turn_to(self, name: str) -> Any:
         page = self[name]
         self.setCurrentIndex(list(self.made).index(name))  # a page in a window of its own has left a stand-in there
+        self.currentWidget().show()
         return page
 
 

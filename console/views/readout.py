@@ -24,9 +24,13 @@ class GapReadout(Panel):
         self._past_limit = False
         self.trust = Elided("", 13, bold=True)
         self.trust.setToolTip("Unaligned, it may be off by half a metre or more. ± is 95%, by the sensors' accuracy")
+        self._limit.setToolTip("The site's limit: a measured gap below it is a breach")
         self.gap.setToolTip("The least distance between the hulls' flat sides, from both vessels' full poses")
         self.least.setToolTip("The expected least gap from now to the chosen horizon")
         self.chance.setToolTip("The chance that the gap is past its limit at any moment from now to the chosen horizon")
+        self._least_title.setToolTip(self.least.toolTip())
+        for part in (self._chance_title, self._bar):
+            part.setToolTip(self.chance.toolTip())
         super().__init__(
             column(
                 row(label("Gap now", 13, bold=True), (self._limit, 1)), 1,

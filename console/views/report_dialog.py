@@ -7,12 +7,13 @@ from itertools import chain, count
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QStandardPaths, Qt, QTimer, QUrl
+from PySide6.QtCore import QStandardPaths, QTimer, QUrl
 from PySide6.QtGui import QDesktopServices
-from PySide6.QtWidgets import QCheckBox, QFileDialog, QFormLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QWidget
 
 from console.views.dialogs import Dialog, paragraph
 from console.views.figures import JobBar
+from console.views.file_dialogs import FileDialog, Mode, ask_file
 from console.views.widgets import Segments, button, column, row
 from engine.analysis.reports.background import write_apart
 from engine.analysis.reports.order import Order
@@ -47,9 +48,9 @@ class ReportDialog(Dialog):
         self.out.textChanged.connect(self._show_format)
         self.out.setAccessibleName("Save as")
         self.source.setAccessibleName("Source")
-        file = button("File…", partial(self._ask, "A recording or a record", QFileDialog.FileMode.ExistingFile))
-        folder = button("Folder…", partial(self._ask, "A folder of tests", QFileDialog.FileMode.Directory))
-        browse = button("Browse…", partial(self._ask, "Save the report as", QFileDialog.FileMode.AnyFile))
+        file = button("File…", partial(self._ask, "A recording or a record", Mode.ExistingFile))
+        folder = button("Folder…", partial(self._ask, "A folder of tests", Mode.Directory))
+        browse = button("Browse…", self._ask_where)
 
         form = QFormLayout()
         form.setContentsMargins(0, 0, 0, 0)
@@ -117,19 +118,15 @@ class ReportDialog(Dialog):
         self._suggested = text if self.out.text() == self._suggested else self._suggested
         self.out.setText(text)
 
-    def _ask(self, title: str, mode: QFileDialog.FileMode) -> None:
-        dialog = QFileDialog(self, title)
-        dialog.setOptions(QFileDialog.Option.DontUseNativeDialog | QFileDialog.Option.DontConfirmOverwrite)
-        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        dialog.setFileMode(mode)
-        if mode is QFileDialog.FileMode.AnyFile:
-            dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-            dialog.setDefaultSuffix(self._suffix())
-            dialog.selectFile(self.out.text())
-            dialog.fileSelected.connect(self.out.setText)
-        else:
-            dialog.fileSelected.connect(lambda chosen: self.choose_source(Path(chosen)))
-        dialog.show()
+    def _ask(self, title: str, mode: Mode) -> None:
+        FileDialog(self, title, mode, lambda paths: self.choose_source(paths[0])).show()
+
+    def _ask_where(self) -> None:
+        def take(path: Path) -> None:
+            self.out.setText(str(path))
+
+        dialog = ask_file(self, "Save the report as", "", take, self._suffix(), Path(self.out.text()))
+        dialog.asks_to_replace = False  # Write does
 
     def _start(self) -> None:
         self.fault.hide()

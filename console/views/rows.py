@@ -71,7 +71,6 @@ class RowTable(QTableView):
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setTabKeyNavigation(False)
         self.setShowGrid(False)
         self.setWordWrap(row_height > 30)
@@ -91,6 +90,11 @@ class RowTable(QTableView):
     @property
     def chosen_row(self) -> int | None:
         return next((index.row() for index in self.selectedIndexes()), None)
+
+    def moveCursor(self, action: QTableView.CursorAction, modifiers: Qt.KeyboardModifier) -> QModelIndex:
+        """Home and End go to the first and last row, as in a list."""
+        is_to_end = action in (self.CursorAction.MoveHome, self.CursorAction.MoveEnd)
+        return super().moveCursor(action, Qt.KeyboardModifier.ControlModifier if is_to_end else modifiers)
 
     def say_when_empty(self, text: str) -> None:
         if text != self._when_empty:

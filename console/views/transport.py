@@ -16,6 +16,8 @@ from console.watch import HORIZONS_S, SPANS_S
 if TYPE_CHECKING:
     from console.window import MainWindow
 
+SPACING = 7
+
 
 class Timeline(QSlider):
     """A click or a drag goes straight to that moment."""
@@ -58,8 +60,17 @@ class Transport(QWidget):
             "", {n: n.capitalize() for n in PALETTES}, lambda n: window.choose(palette=n), "Palette (P)"
         )
         self._replay.setLayout(row(self.play, self.speed, (self.timeline, 1), self.time, spacing=10))
-        views = rule(True), self.horizon, rule(True), self.span, rule(True), self.colours
-        self.setLayout(row((self._replay, 1), (self.operation, 1), *views, spacing=10))
+        self._spare = [QWidget(), QWidget()]  # on a narrow screen these give way, the last first; their keys still work
+        for holder, segments in zip(self._spare, (self.span, self.colours), strict=True):
+            holder.setLayout(row(rule(True), segments, spacing=SPACING))
+        parts = (self._replay, 1), (self.operation, 1), rule(True), self.horizon, *self._spare
+        self.setLayout(row(*parts, spacing=SPACING))
+
+    def _fit(self, controls: QWidget) -> None:
+        room = self.width() - controls.minimumSizeHint().width() - self.horizon.sizeHint().width() - 2 * SPACING - 1
+        for holder in self._spare:
+            room -= holder.sizeHint().width() + SPACING
+            holder.setVisible(room >= 0)
 
     def refresh(self) -> None:
         window, choices = self._window, self._window.choices
@@ -68,6 +79,7 @@ class Transport(QWidget):
         self.operation.setVisible(is_live)
         if is_live:
             self.operation.refresh(window.scene.operation if window.scene else None)
+        self._fit(self.operation if is_live else self._replay)
         self.horizon.show_choice(choices.horizon_s)
         self.span.show_choice(choices.span_s)
         self.colours.show_choice(choices.palette)

@@ -43,7 +43,7 @@ class Trend(QWidget):
         super().__init__()
         self._large = large
         self._range = SteadyRange(least_span=0.1, divisions=7 if large else 4)
-        self._channel, self._span_s, self._horizon_s, self._stale = "", PAST, 0.0, False
+        self._subject, self._span_s, self._horizon_s, self._stale = tuple[object, ...](), PAST, 0.0, False
         self.measured = self.forecast = self.faded = self.beside = self.band = NOTHING
         self._backdrop, self._backdrop_key = QPixmap(), tuple[object, ...]()
         self._box, self._grid, self._marks = QRectF(), list[QLineF](), list[QLineF]()
@@ -69,9 +69,9 @@ class Trend(QWidget):
             self.faded = Curve(ahead_s[max(split - 1, 0) :], mean[max(split - 1, 0) :])
             edges = mean + path.half_width, (mean - path.half_width)[::-1]
             self.band = Curve(np.concatenate([ahead_s, ahead_s[::-1]]), np.concatenate(edges))
-        if (channel, snapshot.span_s) != (self._channel, self._span_s):
+        if (subject := (channel, snapshot.span_s, id(snapshot.history))) != self._subject:
             self._range.reset()
-        self._channel, self._span_s, self._horizon_s = channel, snapshot.span_s, horizon_s
+        self._subject, self._span_s, self._horizon_s = subject, snapshot.span_s, horizon_s
         self._stale = math.isnan(snapshot.present(channel))
         extent = np.concatenate([self.measured.y, self.band.y, self.beside.y, self._always_in_view(snapshot)])
         if len(extent):
@@ -175,7 +175,7 @@ class Trend(QWidget):
         parts = 5 if self._span_s in (300, 900) else 4
         before = range(1, parts) if self._large else (parts - 1,)
         past = [(-PAST * k / parts, "−" + wording.duration(self._span_s * k / parts)) for k in before]
-        ahead = marks if self._large else [60.0] * (self._x_scale > 0.55)
+        ahead = marks if self._large else [60.0] * (self._x_scale > 0.7)
         return [
             *past,
             (0, "now"),

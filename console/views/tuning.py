@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QDoubleSpinBox, QHeaderView, QWidget
 
 from console import wording
 from console.tuning_wording import BREACH_HEADER, FIGURES, TRIAL_HEADER, breach_cells, trial_cells
-from console.views.dialogs import ask_record
 from console.views.figures import JobBar, Table
+from console.views.file_dialogs import ask_record
 from console.views.tuning_chart import TradeOffChart
 from console.views.widgets import Elided, Key, Panel, Segments, button, column, label, row
 from engine.forecast.progress import Report
@@ -71,8 +71,7 @@ class TuningPanel(QWidget):
             self._start(lambda: record)
 
     def _ask_file(self) -> None:
-        if path := ask_record(self._window):
-            self.start_on_file(path)
+        ask_record(self._window, self.start_on_file)
 
     def start_on_file(self, path: Path) -> None:
         site = self._window.site

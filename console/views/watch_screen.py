@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 
-from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QWidget
 
 from console.views.gap_trend import GapTrendPanel
@@ -13,10 +12,8 @@ from console.views.readout import GapReadout
 from console.views.vessels import VesselsPanel
 from console.views.widgets import column, row
 from console.watch import Choices, Scene
-from engine.samples import has_two_vessels
+from engine.samples import GAP, has_two_vessels
 from engine.site import Site
-
-NOTES_FROM_WIDTH = 1750  # pixels
 
 
 class WatchScreen(QStackedWidget):
@@ -37,14 +34,6 @@ class WatchScreen(QStackedWidget):
         self.addWidget(pair)
         self.addWidget(body)
 
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        """A narrow plot has no room for its note; its fading line says the same."""
-        for plot in self.motions.flng.plots + self.motions.carrier.plots:
-            policy = plot.note.sizePolicy()
-            policy.setRetainSizeWhenHidden(True)
-            plot.note.setSizePolicy(policy)
-            plot.note.setVisible(self.width() >= NOTES_FROM_WIDTH)
-
     def describe(self, site: Site, channels: tuple[str, ...]) -> None:
         if self.body is not None:
             self._body_layout.removeWidget(self.body)
@@ -64,6 +53,8 @@ class WatchScreen(QStackedWidget):
             self.body.refresh(snapshot, beside, choices)
             self.body_limits.show_view(view)
             return
+        if snapshot is not None and not snapshot.has_channel(GAP):  # the hulls' places are not settled
+            view = None
         self.readout.refresh(scene, choices.horizon_s)
         self.gap.refresh(snapshot, beside, choices.horizon_s)
         self.vessels.show_view(view)

@@ -10,7 +10,7 @@ from engine.samples import Samples
 def window(qtbot, site):
     application()
     window = MainWindow(site)
-    qtbot.addWidget(window, before_close_func=MainWindow.stop_live)
+    qtbot.addWidget(window, before_close_func=MainWindow.shut)
     window.resize(1366, 768)
     with qtbot.waitActive(window):
         window.show()

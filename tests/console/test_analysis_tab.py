@@ -217,7 +217,7 @@ def test_a_dropped_file_is_added_and_one_plot_exported_from_its_menu(
     canvas.customContextMenuRequested.emit(at(canvas.frames[1], 100))
     menu = tab.page.findChild(QMenu)
     for path in (tmp_path / "roll.svg", tmp_path / "absent" / "roll.svg"):
-        monkeypatch.setattr("console.views.analysis.page.ask_file", lambda *_, path=path, **__: path)
+        monkeypatch.setattr("console.views.analysis.page.ask_file", lambda *asked, path=path, **_: asked[3](path))
         menu.actions()[1].trigger()
     menu.close()
     text = (tmp_path / "roll.svg").read_text("utf-8")

@@ -26,7 +26,9 @@ def desk(qtbot, tmp_path, monkeypatch):
     path.write_bytes(TEXT.encode())
     desk = SimpleNamespace(path=path, applied=[], reply="", picked=None)
     desk.editor = editor = SiteEditor(lambda *saved: desk.applied.append(saved) or desk.reply)
-    monkeypatch.setattr("console.views.site_editor.editor.ask_file", lambda *_: desk.picked)
+    monkeypatch.setattr(
+        "console.views.site_editor.editor.ask_file", lambda *asked: desk.picked and asked[3](desk.picked)
+    )
     qtbot.addWidget(editor)
     editor.open(TEXT, path)
     assert editor.bench is None

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QMenu, QPushButton, QWi
 
 from console.views.analysis.colours import MOST_OVERLAID
 from console.views.figures import chooser
+from console.views.file_dialogs import USUAL_SCALE
 from console.views.widgets import Segments, button, row
 from engine.forecast.models import HYBRID, MODEL_NAMES
 from engine.forecast.protocol import HORIZONS_S
@@ -21,7 +22,6 @@ CHOICES = {
     "amplitude": ("2σ", "Top third"),
 }
 USUAL_MODELS = (HYBRID, "ar", "persistence")
-USUAL_SCALE = 64
 
 
 def menu_button(text: str, tip: str, entries: Mapping[str, Callable[[], object]]) -> QPushButton:

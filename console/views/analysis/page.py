@@ -17,8 +17,8 @@ from console.views.analysis import exports
 from console.views.analysis.canvas import HINT, Canvas
 from console.views.analysis.figure_table import MOST_ROWS, FigureTable
 from console.views.analysis.sheet import Sheet
-from console.views.dialogs import ask_file
 from console.views.figures import JobBar
+from console.views.file_dialogs import ask_file
 from console.views.widgets import Elided, button, column, label, row
 from engine.errors import InputError
 from engine.forecast.progress import Report
@@ -141,11 +141,13 @@ class Page(QWidget):
             exports.write_table(path, list(table.columns), table.itertuples(index=False), caption)
 
     def _ask_and(self, suffix: str, write: Callable[[Path], object]) -> None:
-        try:
-            if path := ask_file(self, "Export", f"{suffix.upper()} (*.{suffix})", save_suffix=suffix):
+        def save(path: Path) -> None:
+            try:
                 write(path)
-        except InputError as error:
-            self._notify(str(error))
+            except InputError as error:
+                self._notify(str(error))
+
+        ask_file(self, "Export", f"{suffix.upper()} (*.{suffix})", save, save_suffix=suffix)
 
     def _offer_one_plot(self, point: QPoint) -> None:
         if (frame := self.canvas.frame_at(point.toPointF())) is not None:

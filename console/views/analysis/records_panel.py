@@ -5,17 +5,18 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtWidgets import QFileDialog, QInputDialog, QWidget
+from PySide6.QtWidgets import QWidget
 
 from console.views.analysis.colours import MOST_OVERLAID
-from console.views.analysis.controls import USUAL_SCALE, menu_button
+from console.views.analysis.controls import menu_button
 from console.views.analysis.lists import RecordList
 from console.views.analysis.shelf import Entry, Shelf
 from console.views.figures import JobBar
+from console.views.file_dialogs import FileDialog, Mode, ask_scale
 from console.views.widgets import column, label, row
 from engine.job import Job
 from engine.records.choices import ImportChoices
-from engine.records.record import MAX_SCALE, Record
+from engine.records.record import Record
 
 if TYPE_CHECKING:
     from console.window import MainWindow
@@ -80,8 +81,10 @@ class RecordsPanel(QWidget):
             ImportDialog(self._window, entry.path, self._window.site, partial(self._read_again, entry.path)).show()
 
     def _read_again(self, path: Path, choices: ImportChoices) -> None:
+        source = self.shelf.source
         self.shelf.retry_beside(path)
         self.add(path, choices=choices)
+        self.shelf.source = source  # a report is still of the folder
 
     def refresh(self) -> None:
         shelf, watch = self.shelf, self._window.watch
@@ -124,13 +127,15 @@ class RecordsPanel(QWidget):
             action.setEnabled(bool(reason))
 
     def _ask(self, folder: bool, model: bool) -> None:
-        source = self.shelf.source
-        dialog = QFileDialog(self, "Add a folder" if folder else "Add records", str(source.parent if source else ""))
-        dialog.setOption(QFileDialog.Option.DontUseNativeDialog)
-        dialog.setFileMode(QFileDialog.FileMode.Directory if folder else QFileDialog.FileMode.ExistingFiles)
-        paths, scale, agreed = dialog.selectedFiles() if dialog.exec() else [], 1.0, True
-        dialog.deleteLater()
-        if paths and model:
-            scale, agreed = QInputDialog.getDouble(self, "Model test", "Scale 1:", USUAL_SCALE, 1, MAX_SCALE, 2)
-        for path in paths if agreed else ():
-            self.add(Path(path), scale)
+        def add_all(paths: list[Path], scale: float = 1.0) -> None:
+            for path in paths:
+                self.add(path, scale)
+
+        def take(paths: list[Path]) -> None:
+            if model:
+                ask_scale(self, partial(add_all, paths))
+            else:
+                add_all(paths)
+
+        title, mode = ("Add a folder", Mode.Directory) if folder else ("Add records", Mode.ExistingFiles)
+        FileDialog(self, title, mode, take, start=self.shelf.source.parent if self.shelf.source else None).show()

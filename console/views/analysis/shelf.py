@@ -111,9 +111,9 @@ class Shelf:
             self.notices.append(f"The Analysis tab holds at most {MOST_RECORDS} records; the rest are left out")
 
     def retry_beside(self, path: Path) -> None:
-        """Choices may have been saved for its whole folder."""
+        """Choices may have been saved for its whole folder, and those that asked for none then have another scale."""
         for old in self.entries[:]:
-            if old.needs_choices and old.path is not None and old.path.parent == path.parent:
+            if old.path is not None and old.path.parent == path.parent:
                 self._put(Entry(old.name, old.path, old.read, wants_tick=False))
 
     def forget_waiting(self) -> None:

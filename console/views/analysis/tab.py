@@ -17,8 +17,8 @@ from console.views.analysis.page import Page
 from console.views.analysis.records_panel import RecordsPanel
 from console.views.analysis.selection import BOTH, Selection, Shown, channel_groups
 from console.views.analysis.sheet import Sheet
-from console.views.dialogs import ask_file
 from console.views.figures import JobBar
+from console.views.file_dialogs import ask_file
 from console.views.rows import plain_tip
 from console.views.widgets import Elided, Panel, button, column, label, row, rule
 from engine.errors import InputError
@@ -122,6 +122,8 @@ class AnalysisTab(QWidget):
 
     def find_coupling(self, path: Path | None) -> None:
         """From a saved model, or else from one trained now."""
+        if not self.records.shelf.ticked:
+            return
         studied = self._records_for(VIEWS["Coupling weights"])[0].studied
 
         def find(workers: "Workers", report: Report) -> bool:
@@ -134,9 +136,10 @@ class AnalysisTab(QWidget):
         self._start(Job(find))
 
     def _ask_for_coupling(self, saved: bool) -> None:
-        path = ask_file(self, "Open a mac-net model", MODEL_FILES) if saved else None
-        if (path or not saved) and self.records.shelf.ticked:
-            self.find_coupling(path)
+        if saved:
+            ask_file(self, "Open a mac-net model", MODEL_FILES, self.find_coupling)
+        else:
+            self.find_coupling(None)
 
     def _start(self, job: Job[bool]) -> None:
         self.jobs.start(job)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -11,6 +10,7 @@ from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtWidgets import QBoxLayout, QWidget
 
 from console import wording
+from console.import_wording import in_words
 from console.views.dialogs import Dialog, paragraph
 from console.views.figures import chooser
 from console.views.importing.channels import Channels
@@ -29,25 +29,6 @@ if TYPE_CHECKING:
 
 TICK_MS = 60
 SAVING = FOR_FILE, FOR_FOLDER, NOT_SAVED = "Save for this file", "Save for the whole folder", "Do not save"
-# The engine's messages name flags; here the same things are fields
-IN_THE_DIALOG = {
-    r"--(length|angle)-unit.*": r"the unit of \1s",
-    r"no usable channel: no column.*": "no column has a motion's usual name; choose the columns under Channels",
-    r"name one with --body.*": "choose which is which under Channels",
-    r"--sample-rate HZ.*": "the rate, or choose the time's column",
-    r" \(--[^)]*\)|; --[\w-]+ (says|chooses)[^;.]*": "",
-    r"; (?=the (scale|axes|zero))": ", ",
-    r"--heading": "the heading",
-    r"--(second-)?zero": "Zero",
-    r"--channel": "Channels",
-    r"--(\w+)-?(\w*)": r"\1 \2",
-}
-
-
-def _in_words(message: str) -> str:
-    for flag, words in IN_THE_DIALOG.items():
-        message = re.sub(flag, words, message)
-    return f"{message[:1].upper()}{message[1:]}."
 
 
 class ImportDialog(Dialog):
@@ -143,8 +124,8 @@ class ImportDialog(Dialog):
         self.yes.setEnabled(True)
 
     def _say(self, status: str, notes: Sequence[str] = ()) -> None:
-        self.status.setText(_in_words(status))
-        self.notes.setText(" ".join(map(_in_words, reversed(notes))) + self._unread)
+        self.status.setText(in_words(status))
+        self.notes.setText(" ".join(map(in_words, reversed(notes))) + self._unread)
 
     def _finish(self) -> None:
         own, saving = choices_path(self._path), self.saving.currentText()

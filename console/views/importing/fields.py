@@ -5,8 +5,9 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QComboBox, QFileDialog, QLineEdit, QSizePolicy, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QSizePolicy, QWidget
 
+from console.views.file_dialogs import ask_file
 from console.views.site_editor.numbers import read_number, read_numbers, show_number
 from console.views.widgets import Elided, button, row
 
@@ -111,8 +112,4 @@ class FileField(QWidget):
         if self._draft.get(self._key):
             self.choose(None)
             return
-        chooser = QFileDialog(self, self.accessibleName(), str(self._folder))
-        chooser.setFileMode(QFileDialog.FileMode.ExistingFile)
-        chooser.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        chooser.fileSelected.connect(lambda name: self.choose(Path(name)))
-        chooser.show()  # not modal, so the alarms stay in reach
+        ask_file(self, self.accessibleName(), "", self.choose, start=self._folder)

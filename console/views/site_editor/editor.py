@@ -8,7 +8,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from console.views.dialogs import ask_file
+from console.views.file_dialogs import ask_file
 from console.views.site_editor import saving
 from console.views.site_editor.form import paragraph
 from console.views.site_editor.sections import FAULT_MARK
@@ -58,6 +58,14 @@ class SiteEditor(QWidget):
             self._applied = draft.site, path
             self._show()
 
+    def follow(self, text: str, path: Path | None, site: Site) -> None:
+        """Another site has come into use. Edits that are not saved stay."""
+        if self.has_unsaved_changes:
+            self._applied = site, path
+            self._show()
+        elif self._applied != (site, path) or self._path != path:
+            self.open(text, path)
+
     def set_watching(self, watching: bool) -> None:
         if watching != self._watching:
             self._watching = watching
@@ -88,20 +96,32 @@ class SiteEditor(QWidget):
         if self.has_unsaved_changes and not discarding:
             then = partial(self._open_other, True)
             self._ask("Open another site?", "The changes that you have not saved will be lost.", "Open…", then)
-        elif path := self._ask_path("Open site", ""):
-            try:
-                self._load(read_site_text(path), path)
-            except InputError as error:
-                self._show(str(error))
+        else:
+            self._ask_path("Open site", self._open_file, "")
+
+    def _open_file(self, path: Path) -> None:
+        try:
+            self._load(read_site_text(path), path)
+        except InputError as error:
+            self._show(str(error))
 
     def _save(self, renaming: bool) -> None:
-        assert self._draft and self._applied
+        if renaming or self._path is None:
+            if self._is_sound():
+                self._ask_path("Save site as", self._save_to, "toml")
+        else:
+            self._save_to(self._path)
+
+    def _is_sound(self) -> bool:
+        assert self._draft
         if self._draft.faults:
             self._show_fault()
             self._show("Not saved: first put right what is marked.")
-            return
-        path = self._ask_path("Save site as", "toml") if renaming or self._path is None else self._path
-        if path is None:
+        return not self._draft.faults
+
+    def _save_to(self, path: Path) -> None:
+        assert self._draft and self._applied
+        if not self._is_sound():
             return
         if self._watching:
             changes = describe_changes(self._applied[0], self._draft.site) or ["No value changes."]
@@ -168,10 +188,9 @@ class SiteEditor(QWidget):
         self._note_use()
         self.bench.question.no.setFocus()
 
-    def _ask_path(self, title: str, save_suffix: str) -> Path | None:
-        """None too if it locked while the dialog was open."""
-        path = ask_file(self.window(), title, SITE_FILES, save_suffix)
-        return None if self._is_locked else path
+    def _ask_path(self, title: str, then: Callable[[Path], None], save_suffix: str) -> None:
+        """It may lock while the dialog is open."""
+        ask_file(self, title, SITE_FILES, lambda path: self._is_locked or then(path), save_suffix, self._path)
 
     @property
     def _is_locked(self) -> bool:
