@@ -8,6 +8,7 @@ The faults: packets lost, doubled and swapped; a sensor's clock stepped; the car
 and the screen's thread kept busy for two seconds at a time.
 """
 
+import gc
 import multiprocessing
 import os
 import re
@@ -105,16 +106,18 @@ def rocking(site):
     return Samples(PAIR, moments, values), moments[1:][np.diff((wanted < site.gap.limit_m).astype(int)) > 0]
 
 
-def send_fast(site_path, start_s, line):
+def send_fast(site_path, line):
     """In a process of its own. It tells when each cycle was sent."""
     site, sent_s, count = load_site(site_path), {}, 0
     ports = {feed.name: feed.port for feed in site.feeds}
-    packets = list(spoiled(traffic(Record("rocking", rocking(site)[0]), site, start_s, FAST_HZ), start_s, FAST_S / 2))
-    line.send(time.time() < start_s)
+    stamp_s = round(time.time())  # the sensors' clocks will be behind ours by the time that this takes
+    packets = list(spoiled(traffic(Record("rocking", rocking(site)[0]), site, stamp_s, FAST_HZ), stamp_s, FAST_S / 2))
+    gc.freeze()
+    line.send(start_s := time.time() + 10)
     with socket.socket(type=socket.SOCK_DGRAM) as sender:
         for due_s, together in groupby(packets, lambda packet: packet.received_s):
-            time.sleep(max(0.0, due_s - time.time()))
-            sent_s[round((due_s - start_s) * FAST_HZ)] = time.time()
+            time.sleep(max(0.0, due_s - stamp_s + start_s - time.time()))
+            sent_s[round((due_s - stamp_s) * FAST_HZ)] = time.time()
             for packet in together:
                 count += bool(sender.sendto(packet.data, ("127.0.0.1", ports[packet.feed])))
     line.send((sent_s, count))
@@ -185,6 +188,7 @@ def with_window(session, work, stalls=True, frame_ms=100):
             sum(range(1000))
 
     def start(window):
+        sys.excepthook, threading.excepthook = sys.__excepthook__, threading.__excepthook__
         window.resize(1920, 1080)
         window.watch_live(session)
         window._timer.setInterval(frame_ms)
@@ -212,9 +216,10 @@ def fast(folder):
     from engine.live.visit import Visit
 
     site_path = write_site(folder, rate_hz=float(FAST_HZ), off_delay_s=0.2)
-    site, start_s, alarms_s, note = load_site(site_path), round(time.time()) + 40, [], Visit.note
+    site, alarms_s, note = load_site(site_path), [], Visit.note
     sea, crossings_s = Record("sea", simulate(find_condition("DL26"), duration_s=7200, seed=0)), rocking(site)[1]
-    _, line = spawn(send_fast, site_path, start_s)
+    _, line = spawn(send_fast, site_path)
+    start_s = line.recv()
 
     def timed_note(visit, time_s, *events):
         note(visit, time_s, *events)
@@ -226,7 +231,6 @@ def fast(folder):
             train_model("mac-net", site, sea, folder / "model.safetensors", workers, report=report)
 
     def work():
-        assert line.recv(), "the traffic was not ready in time"
         time.sleep(start_s + FAST_S / 2 - time.time())
         training = Job(train)
         results.extend(line.recv())
