@@ -23,12 +23,11 @@ class Page(QTextBrowser):
         self.setOpenExternalLinks(True)
         self.setFont(font(14))
         self.document().setDocumentMargin(24)
+        self.sourceChanged.connect(lambda url: self._dress(url.fragment()))
 
     def doSetSource(self, url: QUrl | str, kind: Kind = Kind.UnknownResource) -> None:
-        """Also on going back. Markdown's headings are no anchors, and any other file would be taken for HTML."""
-        url = QUrl(url)
+        """Any other file would be taken for HTML."""
         super().doSetSource(url, Kind.MarkdownResource)
-        self._dress(url.fragment())
 
     def loadResource(self, kind: int, name: QUrl | str) -> Any:
         if kind != Kind.ImageResource.value:
@@ -43,7 +42,7 @@ class Page(QTextBrowser):
         return image
 
     def _dress(self, anchor: str) -> None:
-        """Markdown brings no spacing and no rules of its own."""
+        """Markdown brings no spacing, rules or anchors of its own."""
         for table in self.document().rootFrame().childFrames():
             if isinstance(table, QTextTable):
                 look = table.format()

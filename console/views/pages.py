@@ -23,7 +23,8 @@ class Pages(QStackedWidget):
     def turn_to(self, name: str) -> Any:
         page = self[name]
         self.setCurrentIndex(list(self.made).index(name))  # a page in a window of its own has left a stand-in there
-        self.currentWidget().show()
+        if shown := self.currentWidget():
+            shown.show()
         return page
 
 

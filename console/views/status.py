@@ -35,7 +35,8 @@ class StatusBar(QWidget):
         self.mode, self.source = label("", 12, "chip", bold=True), Elided("", 12)
         self.fields = {name: label("", 12, "muted", tip=tip) for name, tip in TIPS.items()}
         self.fields["site"].setMaximumWidth(260)
-        ruled = [widget for field in self.fields.values() for widget in (rule(vertical=True), field)]
+        self._rules = {name: rule(vertical=True) for name in TIPS}
+        ruled = [widget for name in TIPS for widget in (self._rules[name], self.fields[name])]
         self.setLayout(row(self.mode, (self.source, 1), *ruled))
 
     def refresh(self, watch: Watch | None, scene: Scene | None, no_sound: bool) -> None:
@@ -50,6 +51,7 @@ class StatusBar(QWidget):
             texts["recording"] = ", ".join(filter(None, (texts["recording"], "NO SOUND")))
         for name, text in texts.items():
             self.fields[name].setText(text)
+            self._rules[name].setVisible(bool(text))
 
 
 def _of_scene(watch: Watch, scene: Scene) -> dict[str, str]:

@@ -7,8 +7,10 @@ from PySide6.QtWidgets import QApplication, QDialog, QLineEdit
 
 from console.views.dialogs import Dialog
 from console.views.file_dialogs import FileDialog, ask_file, ask_scale
+from console.views.importing.dialog import ImportDialog
 from console.views.manual import Manual
 from engine.catalogue import Priority
+from engine.records.choices import ImportChoices, choices_path, save_choices
 from engine.site.reader import read_site_text
 
 Key = Qt.Key
@@ -147,3 +149,41 @@ def test_the_manual_goes_to_a_heading_and_shows_a_site_file_line_by_line(window)
     assert page.verticalScrollBar().value() > 500
     page.setSource(QUrl("../resources/reference-site.toml"))
     assert "\n[gap]" in page.toPlainText()
+    page.backward()
+    assert page.document().begin().blockFormat().bottomMargin() == 9
+
+
+def basin_file(path, vessels):
+    units = {"Surge": "cm", "Sway": "cm", "Heave": "cm", "Roll": "deg", "Pitch": "deg", "Yaw": "deg"}
+    names = [f"{vessel} {motion} ({unit})" for vessel in vessels for motion, unit in units.items()]
+    rows = (",".join([f"{k / 10}", *[f"{k % 7 / 100}"] * len(names)]) for k in range(200))
+    path.write_text("\n".join([",".join(["Time (s)", *names]), *rows]))
+    return path
+
+
+def test_a_file_with_no_settled_gap_waits_asks_once_and_shows_no_loads(window, qtbot, tmp_path):
+    window.open_record(basin_file(tmp_path / "pair.csv", ("FLNG", "LNGC")))
+    qtbot.waitUntil(lambda: any(each.yes.isEnabled() for each in shown(window, ImportDialog)), timeout=60_000)
+    first = window.watch
+    assert first.playback.paused
+    assert "--" not in window.notice.text()
+    shown(window, ImportDialog)[0].yes.click()
+    qtbot.waitUntil(
+        lambda: window.watch is not first and "import choices" in window.banner.detail.text(), timeout=60_000
+    )
+    assert not shown(window, ImportDialog)
+    assert window.watch_screen.limits.bars.view is None
+
+
+def test_choices_saved_for_a_folder_reach_every_test_in_it(window, qtbot, tmp_path):
+    folder = tmp_path / "basin"
+    folder.mkdir()
+    first, _ = (basin_file(folder / name, ("FLNG",)) for name in ("a.csv", "b.csv"))
+    window.choose(tab="Analysis")
+    records = window.pages["Analysis"].records
+    records.add(folder)
+    qtbot.waitUntil(lambda: len(records.shelf.ready) == 2, timeout=60_000)
+    save_choices(choices := ImportChoices(scale=64), choices_path(first, for_folder=True))
+    records._read_again(first, choices)
+    qtbot.waitUntil(lambda: len(records.shelf.ready) == 2, timeout=60_000)
+    assert ([each.studied.record.scale for each in records.shelf.ready], records.shelf.source) == ([64, 64], folder)

@@ -3,11 +3,12 @@ import sys
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QTimer, QUrl
+from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QColor, QDropEvent
-from PySide6.QtWidgets import QApplication, QLabel, QLineEdit
+from PySide6.QtWidgets import QLabel, QLineEdit
 
 from console.theme import PALETTES
+from console.views.file_dialogs import FileDialog
 from engine.catalogue import Priority
 from engine.feeds.offloading import OPENS_AT_S
 from engine.records.clean_table import read_record
@@ -157,13 +158,10 @@ def test_a_bad_file_is_named_and_the_replay_goes_on(replaying, qtbot, tmp_path):
 def test_one_body_opens_from_the_menu_and_hurries_to_its_first_forecast(window, qtbot, sea, save_table, tmp_path):
     path = save_table(sea[:2500].select(("flng_heave_m", "flng_roll_deg")), tmp_path / "body.csv")
 
-    def answer():
-        dialog = QApplication.activeModalWidget()
-        dialog.findChild(QLineEdit).setText(str(path))
-        dialog.accept()
-
-    QTimer.singleShot(200, answer)
     qtbot.keyClick(window, Key.Key_O, Qt.KeyboardModifier.ControlModifier)
+    dialog = window.findChild(FileDialog)
+    dialog.findChild(QLineEdit).setText(str(path))
+    dialog.accept()
     qtbot.waitUntil(lambda: window.scene is not None and window.scene.snapshot.has_forecast, timeout=60_000)
     assert window.watch.playback.shown_speed == 1
     assert [plot.isVisible() for plot in window.watch_screen.body.plots] == [True, True]
