@@ -105,5 +105,5 @@ def test_closing_asks_first_and_the_site_is_locked_meanwhile(live, qtbot, live_s
 def test_a_stalled_engine_sounds_and_shows_no_figure(live, qtbot, monkeypatch):
     monkeypatch.setattr("engine.live.visits.Visits.step", lambda *_: 1 / 0)
     shows(qtbot, live.notice, "ZeroDivisionError")
+    shows(qtbot, live.status.mode, "STALLED")
     assert (live.horn.sounding, live.watch_screen.readout.gap.text()) == (Priority.ALARM, "—")
-    assert live.status.mode.text() == "STALLED"
