@@ -61,7 +61,7 @@ def run_console(site: Site, site_path: Path | None, start: Callable[[MainWindow]
     preferences.show_as_saved(window)
     saver = QTimer(window, interval=SAVE_MS)  # a workstation is switched off more often than Gapwatch is closed
     for occasion in (saver.timeout, window.closing):
-        occasion.connect(lambda: window.isVisible() and preferences.save(window))
+        occasion.connect(lambda: preferences.save(window) if window.isVisible() else None)
     saver.start()
     app.processEvents()
     try:

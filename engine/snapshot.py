@@ -12,7 +12,7 @@ from engine.envelope import BINS
 from engine.forecast.protocol import AHEAD_S, STEPS, ModelStatus, step_of
 from engine.forecast.track import Track
 from engine.history import History
-from engine.samples import CORNERS, GAP, PAIR, RELATIVE, Array, Samples, motion_channels
+from engine.samples import CORNERS, GAP, LEAST_GAP, PAIR, RELATIVE, Array, Samples, motion_channels
 from engine.site import Site
 
 LEAST_SKILL = 0.2  # below this a forecast says little more than the channel's mean does
@@ -153,9 +153,8 @@ class Snapshot:
         at_origin = dict(
             zip(samples.channels, samples.values[np.searchsorted(samples.time, forecast["time"])], strict=True)
         )
-        knots = np.vstack(
-            [[at_origin.get(name, at_origin.get(GAP)) for name in channels], forecast["mean"]], dtype=float
-        )
+        starts = np.array([at_origin[GAP if name == LEAST_GAP else name] for name in channels], float)
+        knots = np.vstack([starts, forecast["mean"]])
         yaws = [column for column, name in enumerate(channels) if name.endswith("yaw_deg")]
         present = np.array([self.present(channels[column]) for column in yaws])
         knots[:, yaws] -= 360 * np.round((knots[[0, *[1] * STEPS]][:, yaws] - present) / 360)  # on from the newest

@@ -55,7 +55,7 @@ class End:
         self.mark.setEnabled(math.isfinite(now_m))
 
     def sighting(self, flat_side_x_m: list[float]) -> Sighting:
-        x_m = self.place.value(*flat_side_x_m)
+        x_m = self.place.value(flat_side_x_m[0], flat_side_x_m[1])
         if math.isnan(self._marked_m):
             raise InputError(f"Press Mark when the {self.name} distance is read")
         return Sighting(x_m, self._marked_m, self.measured.value(0.1, 100))
@@ -66,8 +66,8 @@ class AlignmentDialog(Dialog):
         self._session, self._visit, self._setting = session, visit, visit.setting
         aft_x, fore_x = visit.setting.site.carrier.flat_side_x_m
         self.fore, self.aft = End("fore", fore_x, self._distance), End("aft", aft_x, self._distance)
-        self.level = chooser(["deck edge", "waterline"], lambda: (self.fore.forget(), self.aft.forget()))
-        self.result = paragraph(role="accent")
+        self.level = chooser(["deck edge", "waterline"], self._forget)
+        self.offsets = paragraph(role="accent")
         grid = QGridLayout()
         grid.setHorizontalSpacing(16)
         for place, title in enumerate(("", "Along the carrier, m", "Computed now", "", "Marked", "Measured, m")):
@@ -78,12 +78,16 @@ class AlignmentDialog(Dialog):
                 grid.addWidget(cell, line, place)
         grid.setColumnMinimumWidth(4, 64)
         level = row(label("Measured from the carrier's"), self.level, 1)
-        body = column(paragraph(STEPS), level, grid, self.result, spacing=12)
+        body = column(paragraph(STEPS), level, grid, self.offsets, spacing=12)
         super().__init__(parent, "Align the gap", body, "Store the offsets", self._store)
         timer = QTimer(self, interval=200)
         timer.timeout.connect(self.refresh)
         timer.start()
         self.refresh()
+
+    def _forget(self) -> None:
+        self.fore.forget()
+        self.aft.forget()
 
     def _distance(self, x_m: float) -> float:
         history = self._visit.history
@@ -102,13 +106,13 @@ class AlignmentDialog(Dialog):
         try:
             offsets = self._alignment()
         except InputError:
-            self.result.setText(" ")
+            self.offsets.setText(" ")
         else:
             across, yaw = (
                 f"{abs(value):.2f}{unit} to {'port' if value >= 0 else 'starboard'}"
                 for value, unit in ((offsets.across_m, " m"), (offsets.yaw_deg, "°"))
             )
-            self.result.setText(f"The carrier will be moved {across}, and its bow turned {yaw}")
+            self.offsets.setText(f"The carrier will be moved {across}, and its bow turned {yaw}")
 
     def _store(self) -> None:
         now = self._visit.setting

@@ -61,10 +61,11 @@ class Transport(QWidget):
         )
         self._replay.setLayout(row(self.play, self.speed, (self.timeline, 1), self.time, spacing=10))
         self._spare = [QWidget(), QWidget()]  # on a narrow screen these give way, the last first; their keys still work
-        for holder, segments in zip(self._spare, (self.span, self.colours), strict=True):
+        for holder, segments in zip(self._spare, list[QWidget]((self.span, self.colours)), strict=True):
             holder.setLayout(row(rule(True), segments, spacing=SPACING))
-        parts = (self._replay, 1), (self.operation, 1), rule(True), self.horizon, *self._spare
-        self.setLayout(row(*parts, spacing=SPACING))
+        self.setLayout(
+            row((self._replay, 1), (self.operation, 1), rule(True), self.horizon, *self._spare, spacing=SPACING)
+        )
 
     def _fit(self, controls: QWidget) -> None:
         room = self.width() - controls.minimumSizeHint().width() - self.horizon.sizeHint().width() - 2 * SPACING - 1

@@ -57,7 +57,7 @@ class Trend(QWidget):
     ) -> Path | None:
         """Returns the forecast that it drew with a band; that of `beside` is only a line."""
         self.update()
-        other, path = (each and each.path(channel) for each in (beside, snapshot))
+        other, path = (each.path(channel) if each else None for each in (beside, snapshot))
         self.beside = Curve(other.ahead_s, other.mean) if other else NOTHING
         self.measured = self.forecast = self.faded = self.band = NOTHING
         if snapshot is None:
@@ -88,8 +88,8 @@ class Trend(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         limits, colours = self._range, palette()
-        key = self.size(), self.devicePixelRatio(), limits.low, limits.high, self._span_s, self._horizon_s, colours
-        if (key := (*key, self._level())) != self._backdrop_key:
+        shown = limits.low, limits.high, self._span_s, self._horizon_s, self._level()
+        if (key := (self.size(), self.devicePixelRatio(), colours, shown)) != self._backdrop_key:
             self._backdrop_key = key
             self._lay_out()
         with QPainter(self) as painter:

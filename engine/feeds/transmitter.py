@@ -115,10 +115,10 @@ class Transmitter(ExitStack):
 
     def play(self, packets: Iterable[Packet]) -> int:
         """Send each at its `received_s`, and say how many went."""
-        offset_s, count = time.time() - time.monotonic(), 0
+        offset_s, count = time.time() - time.perf_counter(), 0
         for packet in packets:
             if send := self._senders.get(packet.feed):
-                time.sleep(max(0.0, packet.received_s - offset_s - time.monotonic()))
+                time.sleep(max(0.0, packet.received_s - offset_s - time.perf_counter()))
                 try:
                     send(packet.data)
                 except OSError as error:

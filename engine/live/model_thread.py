@@ -3,6 +3,7 @@
 import logging
 import math
 import threading
+import time
 from collections import deque
 from collections.abc import Callable
 from itertools import groupby
@@ -19,7 +20,8 @@ from engine.samples import Samples
 log = logging.getLogger(__name__)
 
 GATHER_S = 0.05
-REMEMBER_S = 300.0
+REMEMBER_S = 3600.0  # the state is some 70 MB, and an hour is learned again in seconds
+LAST_FIT_S = 2.0  # the wait for one at the end
 RESTART_S = 30.0  # after a failure
 MOST_WAITING = 60_000  # batches of samples: ten minutes at 100 Hz
 
@@ -74,6 +76,9 @@ class ModelThread:
                 failed = ModelStatus(stopped=True, fault=f"{type(error).__name__}: {error}")
                 self.statuses.append((self.reached_s, failed))
                 self.closing.wait(RESTART_S)
+        deadline = time.monotonic() + LAST_FIT_S
+        while self._forecasting is not None and not self._workers.idle and time.monotonic() < deadline:
+            time.sleep(GATHER_S)
         self._remember(0.0)
 
     def _do(self, forecasting: Forecasting, run: list[Measured | Command]) -> None:
@@ -81,11 +86,11 @@ class ModelThread:
             if not isinstance(command, Measured):
                 command(forecasting)
         if parts := [part for part in run if isinstance(part, Measured)]:
-            time, values = (np.concatenate([getattr(p.samples, name) for p in parts]) for name in ("time", "values"))
+            moments, values = (np.concatenate([getattr(p.samples, name) for p in parts]) for name in ("time", "values"))
             jumps = np.concatenate([part.jumps for part in parts])
             status = forecasting.status
-            foreseen = forecasting.advance(Samples(parts[0].samples.channels, time, values), jumps)
-            now_s = float(time[-1])
+            foreseen = forecasting.advance(Samples(parts[0].samples.channels, moments, values), jumps)
+            now_s = float(moments[-1])
             if status.stopped != forecasting.status.stopped:
                 self._failed_s = now_s
                 log.error("The live model failed: %s", forecasting.status.fault)

@@ -5,6 +5,7 @@ It is written ahead of a log, so readers never hold the writer up. Every commit 
 
 import json
 import math
+import re
 import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
@@ -51,7 +52,8 @@ class Batch:
 
 
 def _read_only(path: Path) -> sqlite3.Connection:
-    return sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True, check_same_thread=False)
+    address = re.sub("^file://(?!/)", "file:////", path.resolve().as_uri())  # SQLite's form of a Windows share
+    return sqlite3.connect(f"{address}?mode=ro", uri=True, check_same_thread=False)
 
 
 def is_recording(path: Path) -> bool:

@@ -87,7 +87,7 @@ def test_a_replay_of_a_bad_file_ends_with_the_cause(command, tmp_path):
 
 def test_check_passes_here_and_fails_without_torch(command, tmp_path):
     done = command("check")
-    assert (done.returncode, done.stdout.count("\nok ")) == (0, 3)
+    assert (done.returncode, done.stdout.count("\nok ")) == (0, 7)
     (tmp_path / "torch.py").write_text("raise OSError('a library of torch could not be loaded')")
     done = command("check", PYTHONPATH=str(tmp_path))
     assert done.returncode == 1

@@ -190,7 +190,7 @@ class SiteEditor(QWidget):
 
     def _ask_path(self, title: str, then: Callable[[Path], None], save_suffix: str) -> None:
         """It may lock while the dialog is open."""
-        ask_file(self, title, SITE_FILES, lambda path: self._is_locked or then(path), save_suffix, self._path)
+        ask_file(self, title, SITE_FILES, lambda path: None if self._is_locked else then(path), save_suffix, self._path)
 
     @property
     def _is_locked(self) -> bool:

@@ -25,7 +25,7 @@ class ClusterPool:
         try:
             import distributed
         except ImportError as error:
-            raise InputError("--scheduler needs Dask; install it with: pip install 'gapwatch[cluster]'") from error
+            raise InputError("--scheduler needs Dask, which only `pip install 'gapwatch[cluster]'` brings") from error
         self._address, self._most_jobs, self._run = address, most_jobs, f"gapwatch-{uuid4().hex}"
         self._futures: dict[int, Any] = {}
         self._threads: dict[str, int] = {}  # by worker
