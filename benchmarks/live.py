@@ -1,6 +1,6 @@
 """A live watch under injected faults, with its window and its Modbus and OPC UA servers. All data is simulated.
 
-    .venv/bin/python benchmarks/live.py fast   both vessels at 100 Hz over loopback, in real time: 11 minutes
+    .venv/bin/python benchmarks/live.py fast   both vessels at 100 Hz over loopback, in real time: 7 minutes
     .venv/bin/python benchmarks/live.py day    24 hours at 10 Hz, as fast as it goes: over half an hour
     .venv/bin/python benchmarks/live.py load   the processor's use by an ordinary watch, with no fault: 7 minutes
 
@@ -37,7 +37,7 @@ from engine.site import load_site
 from engine.telegrams.values import checksum
 
 FAULT_SHARE = 0.002  # of packets, for each of loss, doubling and swapping
-FAST_S, FAST_HZ, DAY_S, LOAD_S = 600.0, 100, 24 * 3600.0, 320.0
+FAST_S, FAST_HZ, DAY_S, LOAD_S = 400.0, 100, 24 * 3600.0, 320.0
 SPARE = """
 [[carriers.sensors]]
 name = "spare"

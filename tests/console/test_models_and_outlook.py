@@ -55,7 +55,7 @@ def test_a_second_model_is_drawn_scored_and_may_drive_the_alarms(watching, qtbot
 def test_training_shows_its_losses_and_can_be_cancelled(watching, qtbot, tmp_path):
     tab, path = watching.pages["Models"], tmp_path / "models" / "model.safetensors"
     path.parent.mkdir()
-    qtbot.keyClick(watching, Qt.Key.Key_3, Qt.KeyboardModifier.ControlModifier)
+    qtbot.keyClick(watching, Qt.Key.Key_5, Qt.KeyboardModifier.ControlModifier)
     tab.model.setCurrentText("mac-net")
     tab.start_training(path)
     qtbot.waitUntil(lambda: tab.losses.first.getData()[0] is not None, timeout=120_000)
