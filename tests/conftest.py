@@ -199,3 +199,9 @@ def wait_until():
         return result
 
     return wait
+
+
+@pytest.fixture(autouse=True)
+def torch_is_loaded_only_for_a_fit(monkeypatch):
+    """`hybrid` has it loaded ahead of need, which takes seconds; most tests end before their first fit."""
+    monkeypatch.setattr("engine.forecast.hybrid.correction.load_torch", dict)

@@ -110,8 +110,9 @@ def test_a_long_record_is_studied(window, qtbot, save_table, tmp_path):
     np.testing.assert_allclose(drawn, read_record(path).samples.values[-len(drawn) :, 0])
 
 
-def test_the_forecast_outline_shows_the_forecast_gap(watching, site):
-    snapshot = watching.scene.snapshot
+def test_the_forecast_outline_shows_the_forecast_gap(replaying, site):
+    replaying.seek(390)
+    snapshot = replaying.scene.snapshot
     for horizon_s in (8.0, 80.0):
         path, poses = snapshot.path("gap_m"), snapshot.poses_ahead(horizon_s)
         drawn = corner_gaps(site, poses[:2].reshape(1, 12)).min()
