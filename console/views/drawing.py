@@ -35,7 +35,7 @@ def polygon(x: Array, y: Array) -> QPolygonF:
     points = QPolygonF()
     points.resize(len(x))
     if len(x):
-        memory = np.frombuffer(VoidPtr(points.data(), 16 * len(x), True))  # type: ignore[arg-type,call-arg]
+        memory = np.frombuffer(VoidPtr(points.data(), 16 * len(x), True))  # type: ignore[arg-type,call-arg,call-overload]
         memory[::2], memory[1::2] = x, y
     return points
 
