@@ -27,7 +27,9 @@ def test_a_fast_approach_raises_it_at_once(run_engine):
 @pytest.mark.parametrize("depth", [-2.5, -20])
 def test_an_impossible_jump_waits_for_two_more_samples(run_engine, depth):
     assert run_engine(pair([0, 0, depth, 0, 0, 0], 0.25)).changes == []
-    assert run_engine(pair([0, 0, depth, depth, depth, depth], 0.25)).changes == [Change(1.0, "gap_breach", True)]
+    changes = run_engine(pair([0, 0, depth, depth, depth, depth], 0.25)).changes
+    assert changes[0] == Change(1.0, "gap_breach", True)
+    assert {change.time for change in changes} == {1.0}  # the fenders and the arms wait as well
 
 
 def test_lost_data_does_not_clear_a_breach(run_engine):

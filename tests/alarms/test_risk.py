@@ -68,7 +68,7 @@ def test_a_drift_that_the_model_has_never_seen_is_warned_of(run_engine, speed_mp
     score = Breaches(samples.time, run.values[:, run.pipeline.channels.index(GAP)], 3.0).score(*stages)
     assert score.leads_s[0] >= lead_s
     assert score.acted[0]
-    assert not score.false_alerts
+    assert [start_s > 600 for start_s, _ in stages[0]] == [True]  # one caution, from the drift on
     assert not run.risk["drift_mps"][run.risk["time"] < 600].any()
     if speed_mps > 0.01:
         at_onset = run.risk[np.searchsorted(run.risk["time"], score.onsets_s[0]) - 3]

@@ -196,7 +196,9 @@ def test_a_failed_model_does_not_stop_the_measured_alarms(run_engine, sea, whole
     monkeypatch.setattr(forecaster, "observe", broken_torch)
     run = run_engine(sea, chunks=(500,), pipeline=Pipeline(site, sea.channels, forecaster))
     assert run.pipeline.status.stopped
-    assert run.changes == [change for change in whole.changes if change.alarm == "gap_breach"] != []
+    breaches = [[change for change in each.changes if change.alarm == "gap_breach"] for each in (run, whole)]
+    assert breaches[0] == breaches[1] != []
+    assert "forecast_degraded" in {change.alarm for change in run.changes}
 
 
 def test_a_warm_start_does_better_in_another_sea(run_engine, whole, site, fit_workers):
