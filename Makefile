@@ -7,6 +7,7 @@ run: setup
 	$(BIN)/gapwatch
 
 test: lint
+	$(BIN)/python -m compileall -q engine console  # many tests start the program anew
 	$(BIN)/pytest --numprocesses=2 --dist=loadfile
 
 lint: setup

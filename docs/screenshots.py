@@ -3,6 +3,8 @@
 xvfb-run -s "-screen 0 1920x1080x24" .venv/bin/python docs/screenshots.py
 """
 
+import os
+import tempfile
 from pathlib import Path
 
 from PySide6.QtCore import QTimer
@@ -26,4 +28,5 @@ def start(window: MainWindow) -> None:
 
 
 if __name__ == "__main__":
-    run_console(load_site(), None, start)
+    with tempfile.TemporaryDirectory() as os.environ["GAPWATCH_HOME"]:  # the default palette, whatever was saved
+        run_console(load_site(), None, start)
