@@ -1,7 +1,6 @@
 """Open any readable file as a record."""
 
 import re
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -72,14 +71,19 @@ def record_files(folder: Path, choices: ImportChoices | None = None) -> list[Pat
         files = sorted(path for path in folder.iterdir() if path.is_file() and _looks_like_record(path))
     except OSError as error:
         raise InputError(f"{folder}: cannot read the folder: {error.strerror}") from error
-    helpers: set[Path] = set()
-    for path in files:
-        with suppress(InputError):  # opening that record will name the fault
-            chosen, _ = choices_for(path, choices)
-            zero = chosen.zero_file
-            named = (zero, zero and chosen.second_of(zero), chosen.second_zero_file, chosen.second_of(path))
-            helpers |= {helper.resolve() for helper in named if helper}
+    helpers = {helper for path in files for helper in companions(path, choices)}
     return [path for path in files if path.resolve() not in helpers]
+
+
+def companions(path: Path, choices: ImportChoices | None = None) -> set[Path]:
+    """The still-water records and the second vessel's file that are read with this one."""
+    try:
+        chosen, _ = choices_for(path, choices)
+    except InputError:  # opening the record will name the fault
+        return set()
+    zero = chosen.zero_file
+    named = (zero, zero and chosen.second_of(zero), chosen.second_zero_file, chosen.second_of(path))
+    return {helper.resolve() for helper in named if helper}
 
 
 def _looks_like_record(path: Path) -> bool:

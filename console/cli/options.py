@@ -102,6 +102,12 @@ def with_import_options(command: Callable[..., None]) -> Callable[..., None]:
         for role in ("saved", "zero", "second_file", "second_zero_file"):
             for output in filter(None, map(arguments.get, OUTPUTS) if flags[role] else ()):
                 refuse_overlap(**{IMPORT_FLAGS[role][0]: Path(flags[role]), "output": Path(output)})
+        if record_path := arguments.get("record_path"):  # saved choices name files too
+            from engine.sources import companions
+
+            for output in filter(None, map(arguments.get, OUTPUTS)):
+                if Path(output).resolve() in companions(record_path, choices):
+                    raise InputError(f"{output}: is read with the record, and cannot be its output")
         command(*positional, **arguments, **scale, choices=choices)
 
     run.__signature__ = signature.replace(parameters=parameters)  # type: ignore[attr-defined]
