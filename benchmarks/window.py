@@ -121,7 +121,7 @@ def the_window(folder):
     longest_stall(app, "training sl-nn", train, lambda: not models.jobs.job.is_alive)
     dialog = ReportDialog(window, short)
     dialog.out.setText(str(folder / "report.pdf"))
-    longest_stall(app, "a report", dialog.yes.click, lambda: dialog.written.name)
+    longest_stall(app, "a report", dialog.yes.click, (folder / "report.pdf").exists)
     dialog.close()
 
     window.open_record(long, at_s=12.1 * 3600)
