@@ -19,8 +19,8 @@ from engine.analysis.channels import Channel, believed_channels
 from engine.analysis.extremes import extremes_of, gap_extremes
 from engine.analysis.spectra import spectra_of
 from engine.analysis.statistics import statistics_table
+from engine.records.clean_table import write_clean_table
 from engine.records.record import Record
-from engine.records.tables import write_clean_table
 from engine.samples import CORNERS, GAP, Samples
 from engine.simulation.conditions import CONDITIONS
 from engine.simulation.simulator import simulate

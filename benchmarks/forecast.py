@@ -28,10 +28,10 @@ from engine.forecast.models import make_forecaster
 from engine.forecast.protocol import HORIZONS_S, step_of
 from engine.forecast.workers import Workers
 from engine.pipeline import Pipeline
-from engine.records.clean_table import read_record
 from engine.records.record import Record
 from engine.samples import GAP, PAIR, Array
 from engine.site import load_site
+from engine.sources import open_record
 
 GAPWATCH = [sys.executable, str(Path(__file__).parents[1] / "main.py")]
 AHEAD = np.array([step_of(horizon) + 1 for horizon in HORIZONS_S])
@@ -96,7 +96,7 @@ def main(folder: Path) -> None:
     subprocess.run([*GAPWATCH, "forecast", path, "--out", out], check=True)
     seconds = {"hybrid, the whole command": time.perf_counter() - start}
 
-    record = read_record(path)
+    record = open_record(path)
     data = record.samples.select(PAIR).values[::10]
     table = pd.read_csv(out).pivot(index="time_s", columns=["horizon_s", "channel"], values="mean")
     origins, split = np.round(table.index.to_numpy() / 1.6).astype(int), int(0.7 * len(data))

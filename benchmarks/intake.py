@@ -12,14 +12,14 @@ import numpy as np
 from engine.clearance.gap import corner_gaps
 from engine.feeds.traffic import traffic
 from engine.intake.intake import Intake
-from engine.records.clean_table import read_record
 from engine.site import load_site
+from engine.sources import open_record
 
 START_S, RATE_HZ, JITTER_S = 1.8e9, 10, 0.05
 
 
 def main(path: Path) -> None:
-    site, record = load_site(), read_record(path)
+    site, record = load_site(), open_record(path)
     packets = list(traffic(record, site, START_S, RATE_HZ, JITTER_S))
     intake, parts, faults, began_s = Intake(site, START_S), [], set(), time.process_time()
     for number, packet in enumerate(packets, 1):

@@ -24,11 +24,11 @@ from engine.catalogue import ALARMS, Change, Priority
 from engine.forecast.hybrid.forecaster import Hybrid
 from engine.forecast.workers import Workers
 from engine.pipeline import Pipeline
-from engine.records.clean_table import read_record
 from engine.samples import Array, Samples
 from engine.simulation.conditions import Condition, Veer, find_condition
 from engine.simulation.simulator import simulate
 from engine.site import load_site
+from engine.sources import open_record
 
 SITE = load_site()
 HOURS, JUDGED_FROM_S, CHUNK = 3.25, 1200.0, 2000
@@ -145,7 +145,7 @@ def main() -> None:
     parser.add_argument("--seas", choices=SEAS, default="held-out")
     arguments = parser.parse_args()
     seas = (simulate(sea, duration_s=HOURS * 3600, seed=seed, veer=veer) for sea, veer, seed in SEAS[arguments.seas])
-    records = (read_record(path).samples for path in arguments.records)
+    records = (open_record(path).samples for path in arguments.records)
     with Workers() as workers:
         report([watch(samples, workers) for samples in (records if arguments.records else seas)])
 

@@ -5,8 +5,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from engine.errors import InputError
-from engine.records.choices import ImportChoices, find_choices, load_choices
+from engine.records.choices import ImportChoices
 from engine.records.record import Record, check_scale
+from engine.records.saved_choices import find_choices, load_choices
 from engine.site import Site, load_site
 from engine.storage.recording import is_recording
 

@@ -18,8 +18,8 @@ from engine.feeds.traffic import traffic
 from engine.forecast.hybrid.forecaster import Hybrid
 from engine.forecast.workers import Workers
 from engine.pipeline import Pipeline
+from engine.records.clean_table import write_clean_table
 from engine.records.record import Record
-from engine.records.tables import write_clean_table
 from engine.samples import PAIR, Samples
 from engine.simulation.conditions import find_condition
 from engine.simulation.simulator import simulate

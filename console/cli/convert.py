@@ -14,10 +14,11 @@ def convert(
     choices: Choices = None,
 ) -> None:
     """Write any readable file as a clean table: full scale, on its own time base."""
-    from engine.records.choices import ImportChoices, choices_path, find_choices, save_choices
+    from engine.records.choices import ImportChoices
+    from engine.records.clean_table import write_clean_table
     from engine.records.output import output_file
     from engine.records.provenance import mark_simulated, mark_unsettled
-    from engine.records.tables import write_clean_table
+    from engine.records.saved_choices import choices_path, find_choices, save_choices
     from engine.samples import DOFS, PAIR, WAVE
     from engine.sources import open_with_site
 

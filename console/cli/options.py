@@ -116,8 +116,9 @@ def with_import_options(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def _choices(flags: dict[str, Any], site_path: Path | None) -> "ImportChoices":
-    from engine.records.choices import load_choices, make_choices
+    from engine.records.choices import make_choices
     from engine.records.record import check_scale
+    from engine.records.saved_choices import load_choices
     from engine.site import load_site
 
     check_scale(flags.get("scale", 1))

@@ -38,10 +38,10 @@ def simulate(
     ] = None,
 ) -> None:
     """Write a simulated record of one of the 15 basin conditions, or all of them with their table."""
+    from engine.records.clean_table import write_clean_table
     from engine.records.output import output_file
     from engine.records.provenance import mark_simulated
     from engine.records.record import MAX_ROWS, RATE_RANGE_HZ, check_scale, froude_scaled
-    from engine.records.tables import write_clean_table
     from engine.simulation import long_record, simulator
     from engine.simulation.conditions import CONDITIONS, find_condition
     from engine.site import load_site

@@ -1,12 +1,15 @@
-"""Read a table that needs no choices."""
+"""Write a clean table."""
 
-from pathlib import Path
+from typing import IO
 
-from engine.records.choices import ImportChoices
-from engine.records.importing import import_record
-from engine.records.record import Record, check_scale
+import numpy as np
+
+from engine.samples import Samples
 
 
-def read_record(path: Path, scale: float = 1.0) -> Record:
-    check_scale(scale)
-    return import_record(path, None, ImportChoices(scale=None if scale == 1 else scale))
+def write_clean_table(file: IO[str], samples: Samples) -> None:
+    file.write(",".join(("time_s", *samples.channels)) + "\n")
+    row = "%.6f" + ",%.6f" * len(samples.channels) + "\n"
+    for start in range(0, len(samples), 10_000):
+        part = samples[start : start + 10_000]
+        file.write((row * len(part) % tuple(np.c_[part.time, part.values].ravel().tolist())).replace("nan", ""))

@@ -10,11 +10,11 @@ from engine.analysis.outlook_study import BlockLessons, study_outlook
 from engine.clearance.gap import corner_gaps
 from engine.errors import InputError
 from engine.forecast.published.fitting import make_task
-from engine.records.clean_table import read_record
 from engine.records.record import Record
 from engine.samples import GAP, Samples
 from engine.simulation.conditions import find_condition
 from engine.simulation.long_record import joined, simulate_days
+from engine.sources import open_record
 
 
 def autoregression(keep, count):
@@ -81,7 +81,7 @@ def test_a_short_record_is_refused(site, sea, fit_workers):
 
 
 def test_persistence_on_the_moored_buoy(site, shared, fit_workers):
-    record = read_record(shared / "records/measured/moored-buoy-10min.csv.gz")
+    record = open_record(shared / "records/measured/moored-buoy-10min.csv.gz")
     surge = study_outlook(record, site, fit_workers, models=("persistence",)).scores.iloc[0]
     assert surge["skill"] == pytest.approx(0.993, abs=0.005)
     assert 0.93 < surge["coverage"] < 0.97

@@ -7,8 +7,8 @@ import pandas as pd
 import pytest
 
 import resources
-from engine.records.clean_table import read_record
 from engine.samples import PAIR
+from engine.sources import open_record
 
 
 def test_a_model_test_is_simulated_and_forecast_like_its_full_scale_twin(command, tmp_path):
@@ -38,9 +38,9 @@ def test_a_model_test_is_simulated_and_forecast_like_its_full_scale_twin(command
 def test_a_replaced_record_is_no_longer_called_simulated(command, tmp_path):
     path = tmp_path / "record.csv"
     command("simulate", "DL12", "--out", path, "--hours", 0.01)
-    assert read_record(path).simulated
+    assert open_record(path).simulated
     path.write_text("time_s,heave_m\n0,1\n")
-    assert not read_record(path).simulated
+    assert not open_record(path).simulated
 
 
 @pytest.mark.parametrize(

@@ -3,8 +3,8 @@ import pytest
 from PySide6.QtCore import Qt
 
 from engine.clearance.gap import corner_gaps
-from engine.records.clean_table import read_record
 from engine.samples import Samples
+from engine.sources import open_record
 from engine.storage.model_file import load_model
 
 
@@ -107,7 +107,7 @@ def test_a_long_record_is_studied(window, qtbot, save_table, tmp_path):
     qtbot.waitUntil(lambda: study.table.rowCount() > 0, timeout=120_000)
     assert [cells(study.table, row)[0] for row in range(4)] == ["bnn", "lstm", "ann", "persistence"]
     drawn = study.chart.first.getOriginalDataset()[1]
-    np.testing.assert_allclose(drawn, read_record(path).samples.values[-len(drawn) :, 0])
+    np.testing.assert_allclose(drawn, open_record(path).samples.values[-len(drawn) :, 0])
 
 
 def test_the_forecast_outline_shows_the_forecast_gap(replaying, site):

@@ -10,7 +10,8 @@ from console.views.file_dialogs import FileDialog, ask_file, ask_scale
 from console.views.importing.dialog import ImportDialog
 from console.views.manual import Manual
 from engine.catalogue import Priority
-from engine.records.choices import ImportChoices, choices_path, save_choices
+from engine.records.choices import ImportChoices
+from engine.records.saved_choices import choices_path, save_choices
 from engine.site.reader import read_site_text
 
 Key = Qt.Key

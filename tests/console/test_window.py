@@ -11,7 +11,7 @@ from console.theme import PALETTES
 from console.views.file_dialogs import FileDialog
 from engine.catalogue import Priority
 from engine.feeds.offloading import OPENS_AT_S
-from engine.records.clean_table import read_record
+from engine.sources import open_record
 
 Key = Qt.Key
 
@@ -94,7 +94,7 @@ def test_a_seek_shows_what_a_record_that_ended_there_would(replaying, qtbot, eve
             label.text() for label in (replaying.banner.headline, readout.least, readout.chance)
         ]
 
-    samples = read_record(eventful_path).samples[:2470]  # a few seconds before the breach
+    samples = open_record(eventful_path).samples[:2470]  # a few seconds before the breach
     replaying.seek(599)
     replaying.seek(samples.time[-1])
     curves, texts = shown()

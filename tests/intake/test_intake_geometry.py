@@ -16,8 +16,8 @@ from engine.intake.geometry import Stance, hull_tilt, sensor_yaw
 from engine.intake.intake import Intake
 from engine.intake.report import SensorReport
 from engine.readings import Packet
-from engine.records.clean_table import read_record
 from engine.samples import ACCURACIES, GAP_ACCURACY, HEIGHT_ACCURACY, PAIR, WAVE
+from engine.sources import open_record
 
 small, any_way = st.floats(-25, 25), st.floats(-179, 179)
 
@@ -230,7 +230,7 @@ def test_the_report_is_light_to_import():
 
 
 def test_an_outside_record_keeps_its_gap_as_traffic_with_jitter(rig, shared):
-    record = read_record(shared / "records" / "simulated" / "quartering.csv.gz")
+    record = open_record(shared / "records" / "simulated" / "quartering.csv.gz")
     stretch = record.samples[20_000:20_750]
     stretch = replace(stretch, time=stretch.time - stretch.time[0])
     outcome = rig.run(list(traffic(replace(record, samples=stretch), rig.site, rig.start_s, 10, 0.05, 1)))

@@ -8,8 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engine.errors import InputError
-from engine.records.clean_table import read_record
 from engine.records.output import output_file
+from engine.sources import open_record
 
 CLEAN = "time_s,heave_m,roll_deg\n10.0,0.5,-1.25\n10.5,,2.5\n11.0,1.5,3.0\n"
 VALUES = [[0.5, -1.25], [np.nan, 2.5], [1.5, 3.0]]
@@ -18,7 +18,7 @@ VALUES = [[0.5, -1.25], [np.nan, 2.5], [1.5, 3.0]]
 def read(folder, content, name="record.csv", scale=1.0):
     path = folder / name
     path.write_bytes(content if isinstance(content, bytes) else content.encode())
-    return read_record(path, scale)
+    return open_record(path, scale=scale)
 
 
 @pytest.mark.parametrize(
@@ -126,4 +126,4 @@ def test_a_failed_write_leaves_the_old_file_alone(tmp_path):
 
 def test_a_real_basin_record_matches_pandas(shared):
     path = shared / "records/measured/basin-semi.csv"
-    np.testing.assert_array_equal(read_record(path).samples.values, pd.read_csv(path)[["heave_m", "wave_m"]])
+    np.testing.assert_array_equal(open_record(path).samples.values, pd.read_csv(path)[["heave_m", "wave_m"]])

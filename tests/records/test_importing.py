@@ -8,8 +8,9 @@ import pytest
 from scipy.spatial.transform import Rotation
 
 from engine.errors import InputError
-from engine.records.choices import ImportChoices, Unsettled, load_choices, make_choices, save_choices
+from engine.records.choices import ImportChoices, Unsettled, make_choices
 from engine.records.names import is_wave, motion_of, split_unit
+from engine.records.saved_choices import load_choices, save_choices
 from engine.records.units import froude_power
 from engine.samples import CARRIER, DOFS, FLNG, GAP, PAIR, has_gap
 from engine.screening import Screening

@@ -20,7 +20,8 @@ from console.views.importing.settings import TITLES, Settings
 from console.views.widgets import column, row
 from engine.errors import InputError
 from engine.job import Job
-from engine.records.choices import ImportChoices, choices_path, for_whole_folder, make_choices, save_choices
+from engine.records.choices import ImportChoices, make_choices
+from engine.records.saved_choices import choices_path, for_whole_folder, save_choices
 from engine.site import Site
 from engine.sources import choices_for
 

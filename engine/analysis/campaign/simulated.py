@@ -9,11 +9,12 @@ import numpy as np
 
 from engine.errors import InputError
 from engine.forecast.progress import Progress, Report
-from engine.records.choices import FOLDER_CHOICES, ImportChoices, save_choices
+from engine.records.choices import ImportChoices
+from engine.records.clean_table import write_clean_table
 from engine.records.output import output_file
 from engine.records.provenance import mark_simulated
 from engine.records.record import froude_scaled
-from engine.records.tables import write_clean_table
+from engine.records.saved_choices import FOLDER_CHOICES, save_choices
 from engine.samples import DOFS, PAIR, WAVE, Samples
 from engine.simulation.conditions import CONDITIONS
 from engine.simulation.simulator import simulate
