@@ -72,19 +72,23 @@ def record_files(folder: Path, choices: ImportChoices | None = None) -> list[Pat
         files = sorted(path for path in folder.iterdir() if path.is_file() and _looks_like_record(path))
     except OSError as error:
         raise InputError(f"{folder}: cannot read the folder: {error.strerror}") from error
-    helpers = {helper for path in files for helper in companions(path, choices)}
+    helpers = {helper.resolve() for path in files for helper in companions(path, choices)}
     return [path for path in files if path.resolve() not in helpers]
 
 
-def companions(path: Path, choices: ImportChoices | None = None) -> set[Path]:
-    """The still-water records and the second vessel's file that are read with this one."""
+def companions(path: Path, choices: ImportChoices | None = None) -> dict[Path, str]:
+    """The files that are read with this record, or with this folder's records, and what each is."""
+    if path.is_dir():
+        records = record_files(path, choices)
+        return {helper: role for record in records for helper, role in companions(record, choices).items()}
     try:
-        chosen, _ = choices_for(path, choices)
+        chosen, saved = choices_for(path, choices)
     except InputError:  # opening the record will name the fault
-        return set()
+        return {}
     zero = chosen.zero_file
-    named = (zero, zero and chosen.second_of(zero), chosen.second_zero_file, chosen.second_of(path))
-    return {helper.resolve() for helper in named if helper}
+    roles = {saved: "import choices", chosen.second_of(path): "other vessel"}
+    roles |= dict.fromkeys((zero, zero and chosen.second_of(zero), chosen.second_zero_file), "still water")
+    return {helper: role for helper, role in roles.items() if helper}
 
 
 def _looks_like_record(path: Path) -> bool:

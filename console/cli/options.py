@@ -75,7 +75,7 @@ IMPORT_FLAGS: dict[str, tuple[str, Any, str | None, str]] = {
     "sheet": ("--sheet", str, "NAME", "The sheet of a workbook."),
     "part": ("--part", str, "FROM:TO", "The part to use, in the file's seconds from its first row."),
 }  # fmt: skip
-OUTPUTS = ("out", "alarms", "series", "log")  # the commands' options that name a file to write
+OUTPUTS = ("out", "alarms", "series", "figure", "log")  # the commands' options that name a file to write
 
 
 def with_import_options(command: Callable[..., None]) -> Callable[..., None]:
@@ -99,20 +99,24 @@ def with_import_options(command: Callable[..., None]) -> Callable[..., None]:
         scale = {} if flags["scale"] is None else {"scale": flags["scale"]}
         given = {key: value for key, value in flags.items() if value is not None}
         choices = _choices(given, arguments.get("site_path"))
-        for role in ("saved", "zero", "second_file", "second_zero_file"):
-            for output in filter(None, map(arguments.get, OUTPUTS) if flags[role] else ()):
-                refuse_overlap(**{IMPORT_FLAGS[role][0]: Path(flags[role]), "output": Path(output)})
-        if record_path := arguments.get("record_path"):  # saved choices name files too
-            from engine.sources import companions
-
-            for output in filter(None, map(arguments.get, OUTPUTS)):
-                if Path(output).resolve() in companions(record_path, choices):
-                    raise InputError(f"{output}: is read with the record, and cannot be its output")
+        _spare_companions(arguments, choices, flags["saved"])
         command(*positional, **arguments, **scale, choices=choices)
 
     run.__signature__ = signature.replace(parameters=parameters)  # type: ignore[attr-defined]
     run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
     return run
+
+
+def _spare_companions(arguments: dict[str, Any], choices: "ImportChoices", saved: Path | None) -> None:
+    """No output may overwrite the import choices, or a file that they name."""
+    if outputs := [arguments[name] for name in OUTPUTS if arguments.get(name)]:
+        from engine.sources import companions
+
+        records = arguments.get("paths") or [arguments["record_path"]]
+        helpers = [saved, *(helper for record in records for helper in companions(record, choices))]
+        for output in outputs:
+            if any(helper and helper.resolve() == output.resolve() for helper in helpers):
+                raise InputError(f"{output}: is read with the record, and cannot be its output")
 
 
 def _choices(flags: dict[str, Any], site_path: Path | None) -> "ImportChoices":

@@ -5,17 +5,19 @@ from typing import Annotated
 
 import typer
 
-from console.cli.options import RecordPath, ResultsPath, Scale, SitePath, refuse_overlap
+from console.cli.options import Choices, RecordPath, ResultsPath, Scale, SitePath, refuse_overlap, with_import_options
 from console.cli.progress import terminal_progress
 from console.cli.score_tables import heading
 
 
+@with_import_options
 def tune(
     record_path: RecordPath,
     out: ResultsPath = None,
     limit: Annotated[float | None, typer.Option(metavar="M", help="The gap's limit. [default: the site's]")] = None,
     site_path: SitePath = None,
     scale: Scale = 1.0,
+    choices: Choices = None,
 ) -> None:
     """Score the gap's alarms on a record at several sensitivities, beside the published rule and a plain threshold."""
     import pandas as pd
@@ -28,13 +30,13 @@ def tune(
     from engine.sources import open_with_site
 
     refuse_overlap(record=record_path, site=site_path, output=out)
-    site, record = open_with_site(record_path, site_path, scale)
+    site, record = open_with_site(record_path, site_path, scale, choices)
     with ExitStack() as stack:
         file = stack.enter_context(output_file(out)) if out else None
         workers, report = stack.enter_context(Workers()), stack.enter_context(terminal_progress())
         found = tuning.tune(record, site, workers, report, limit)
         if file and out:
-            about = {"record": record.name, "simulated": record.simulated, "site": site.name, "scale": scale}
+            about = {"record": record.name, "simulated": record.simulated, "site": site.name, "scale": record.scale}
             about |= {"limit_m": found.limit_m, "from_s": found.from_s, "hours": found.site_trial.score.hours}
             write_results(file, out, pd.DataFrame([trial.row() for trial in found.trials]), about)
 

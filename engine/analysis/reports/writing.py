@@ -1,7 +1,7 @@
 """From an order to a report's bytes."""
 
 import hashlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from itertools import count
 from pathlib import Path
 from typing import NamedTuple
@@ -24,7 +24,7 @@ from engine.forecast.progress import Progress, Report, part_of
 from engine.forecast.published.table import PUBLISHED
 from engine.forecast.workers import Workers
 from engine.site import load_site
-from engine.sources import choices_for, open_record
+from engine.sources import companions, open_record
 from engine.storage.recording import is_recording
 
 ANALYSED = 0.8  # of the progress
@@ -116,21 +116,9 @@ def _other_sources(order: Order, records: Iterable[Path], conditions: Path | Non
     roles = {conditions: "conditions", order.site_path: "site"}
     roles |= {Path(model): "saved model" for model in order.models if is_model_file(model)}
     for record in records:
-        roles |= dict(_companions(record, order))
+        roles |= companions(record, order.choices)
     _spare(order, filter(None, roles))
     return [_source_or_name(path, role) for path, role in roles.items() if path]
-
-
-def _companions(record: Path, order: Order) -> Iterator[tuple[Path | None, str]]:
-    try:
-        chosen, saved = choices_for(record, order.choices)
-    except InputError:  # opening the record names the fault
-        return
-    yield from (
-        (saved, "import choices"),
-        (chosen.zero_file, "still water"),
-        (chosen.second_of(record), "other vessel"),
-    )
 
 
 def _source_or_name(path: Path, role: str) -> Source:
