@@ -10,6 +10,7 @@ from typing import NamedTuple
 from python_calamine import CalamineError, CalamineWorkbook
 
 from engine.errors import InputError
+from engine.records.formats.workbook import sheet_rows
 
 Rows = list[list[str]]
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
@@ -39,7 +40,7 @@ def ways_to_read(path: Path) -> list[Way]:
 
 def _sheets(path: Path) -> list[Way]:
     with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
-        sheets = [book.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in book.sheet_names]
+        sheets = [sheet_rows(book, name) for name in book.sheet_names]
     return [Way([[f"{c:.12g}" if isinstance(c, float) else str(c) for c in row] for row in rows]) for rows in sheets]
 
 

@@ -4,7 +4,7 @@ import csv
 import io
 import re
 import zipfile
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
@@ -27,12 +27,16 @@ def read(path: Path, sheet: str | None) -> RawTable:
         if sheet is not None and sheet not in names:
             raise Unsettled(f"it has no sheet {sheet!r}; --sheet takes one of {', '.join(names)[:200]}")
         chosen = sheet or next((name for name in names if len(names) == 1 or _names_a_motion(book, name)), names[0])
-        data = _as_text(book.get_sheet_by_name(chosen).to_python(skip_empty_area=False))
+        data = _as_text(sheet_rows(book, chosen))
     if not data.strip():
         raise InputError(f"the sheet {chosen!r} is empty")
     table = parse_table(data)
     which = [f"the sheet {chosen!r} is read; --sheet chooses another"] * (len(names) > 1 and sheet is None)
     return replace(table, remarks=(*which, *table.remarks), sheets=names)
+
+
+def sheet_rows(book: CalamineWorkbook, name: str, most: int | None = None) -> Sequence[Sequence[object]]:
+    return book.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False, nrows=most)
 
 
 def _check_sizes(path: Path) -> None:
@@ -51,8 +55,7 @@ def _check_sizes(path: Path) -> None:
 
 def _names_a_motion(book: CalamineWorkbook, name: str) -> bool:
     with suppress(InputError):
-        rows = book.get_sheet_by_name(name).to_python(nrows=MAX_TITLE_LINES + 10)
-        return find_header(opening_lines(_as_text(rows))).is_known
+        return find_header(opening_lines(_as_text(sheet_rows(book, name, MAX_TITLE_LINES + 10)))).is_known
     return False
 
 
