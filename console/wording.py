@@ -2,12 +2,14 @@
 
 import math
 
+from engine.analysis.reports import words
 from engine.forecast.protocol import ModelStatus
 from engine.records.record import Record
 from engine.site import Site
 from engine.snapshot import Snapshot
 
-UNKNOWN = "—"
+UNKNOWN = words.NONE
+channel_name, clock, scale = words.name_of, words.clock, words.scale_of
 
 
 def number(value: float, digits: int = 2) -> str:
@@ -30,26 +32,12 @@ def chance(probability: float) -> str:
     return "< 1%" if probability < 0.01 else "> 99%" if probability > 0.99 else f"{probability:.0%}"
 
 
-def clock(seconds: float) -> str:
-    minutes, second = divmod(int(seconds), 60)
-    return f"{minutes // 60}:{minutes % 60:02d}:{second:02d}"
-
-
 def duration(seconds: float) -> str:
     return f"{seconds:g} s" if seconds < 120 else f"{seconds / 60:g} min" if seconds < 3600 else f"{seconds / 3600:g} h"
 
 
-def channel_name(channel: str) -> str:
-    return " ".join(channel.split("_")[:-1]).replace("flng", "FLNG").replace("lngc", "carrier")
-
-
 def channel_title(channel: str, with_unit: bool = False) -> str:
-    name = channel_name(channel)
-    return name[0].upper() + name[1:] + (", °" if channel.endswith("_deg") else ", m") * with_unit
-
-
-def scale(factor: float) -> str:
-    return "full scale" if factor == 1 else f"1:{factor:g}"
+    return words.title_of(channel) if with_unit else words.capital(channel_name(channel))
 
 
 def record_title(record: Record, site: Site) -> str:

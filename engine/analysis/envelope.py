@@ -1,4 +1,4 @@
-"""A long series cut down to what the pixels can show, at a cost that does not grow with its length."""
+"""A long series cut down to what a page or the pixels can show: its least and greatest in each bin of time."""
 
 import numpy as np
 
@@ -9,8 +9,33 @@ FAN = 8  # each level's blocks hold this many of the level below
 WHOLE_PER_PIXEL = 3  # up to this many samples to a pixel are drawn as they are
 
 
+class Bins:
+    """Of equal length; the first and last also take what lies outside them. NaN where nothing is known."""
+
+    def __init__(self, start_s: float, end_s: float, count: int) -> None:
+        self.start_s, self.width_s = start_s, max(end_s - start_s, 1e-6) / count
+        self.low, self.high = np.full((2, count), np.nan)
+
+    def add(self, time: Array, low: Array, high: Array) -> None:
+        """In order of time."""
+        numbers = self.numbers(time)
+        firsts = np.flatnonzero(np.diff(numbers, prepend=-1))
+        filled = numbers[firsts]
+        self.low[filled] = np.fmin(self.low[filled], np.fmin.reduceat(low, firsts))
+        self.high[filled] = np.fmax(self.high[filled], np.fmax.reduceat(high, firsts))
+
+    def numbers(self, time: Array) -> Array:
+        return ((time - self.start_s) / self.width_s).clip(0, len(self.low) - 1).astype(int)
+
+    def middles(self, numbers: Array) -> Array:
+        return self.start_s + (numbers + 0.5) * self.width_s
+
+
 class Envelope:
-    """A pyramid of minima and maxima. No peak is lost at any zoom, and no line crosses a hole that fills a pixel."""
+    """A pyramid of minima and maxima, so that a zoom's cost does not grow with the series' length.
+
+    No peak is lost at any zoom, and no line crosses a hole that fills a pixel.
+    """
 
     def __init__(self, channel: Channel) -> None:
         self.channel = channel
@@ -31,23 +56,21 @@ class Envelope:
             rows = slice(max(first - 1, 0), end + 1)
             x, y, breaks = time[rows], self.channel.values[rows], opens[in_view]
         else:
-            columns, y = self._reduced(first, end, start_s + pixel_s * np.arange(pixels + 1))
-            hole_columns = (opens[in_view & (closes - opens > pixel_s)] - start_s) // pixel_s
-            x, breaks = (start_s + (each + 0.5) * pixel_s for each in (columns, hole_columns))
+            bins = Bins(start_s, end_s, pixels)
+            x, y = self._reduced(first, end, bins)
+            breaks = bins.middles((opens[in_view & (closes - opens > pixel_s)] - start_s) // pixel_s)
         places = np.searchsorted(x, breaks, "right")
         return np.insert(x, places, breaks), np.insert(y, places, np.nan)
 
-    def _reduced(self, first: int, end: int, edges_s: Array) -> tuple[Array, Array]:
-        """Each pixel's number twice, and its least and greatest. A block is at most half a pixel wide."""
-        level = int(np.clip(np.log((end - first) / len(edges_s) / 2) // np.log(FAN), 0, len(self._levels) - 1))
+    def _reduced(self, first: int, end: int, bins: Bins) -> tuple[Array, Array]:
+        """Each pixel's middle twice, and its least and greatest. A block is at most half a pixel wide."""
+        level = int(np.clip(np.log((end - first) / len(bins.low) / 2) // np.log(FAN), 0, len(self._levels) - 1))
         size = FAN**level
         blocks = slice(first // size, -(-end // size))
-        low, high = (values[blocks] for values in self._levels[level])
         begins_s = np.maximum(self.channel.time[::size][blocks], self.channel.time[first])
-        bounds = np.searchsorted(begins_s, edges_s)  # a block counts where it begins
-        bounds[0], bounds[-1] = 0, len(low)
-        columns = np.flatnonzero(np.diff(bounds))
-        pairs = np.c_[np.fmin.reduceat(low, bounds[columns]), np.fmax.reduceat(high, bounds[columns])]
+        bins.add(begins_s, *(values[blocks] for values in self._levels[level]))  # a block counts where it begins
+        columns = np.flatnonzero(np.isfinite(bins.low))
+        pairs = np.c_[bins.low[columns], bins.high[columns]]
         falls = np.gradient(pairs.sum(axis=1)) < 0 if len(pairs) > 1 else np.zeros(len(pairs), bool)
         pairs[falls] = pairs[falls, ::-1]  # so that a smooth line is not drawn as a saw
-        return np.repeat(columns, 2), pairs.ravel()
+        return np.repeat(bins.middles(columns), 2), pairs.ravel()

@@ -16,8 +16,8 @@ from engine.analysis.reports import style, words
 from engine.analysis.reports.as_html import render_html
 from engine.analysis.reports.as_pdf import render_pdf
 from engine.analysis.reports.document import Document, KeyFigure, KeyFigures, Paragraph, Plot, Section, Table
-from engine.analysis.reports.envelope import Envelope
 from engine.analysis.reports.operation import spans
+from engine.analysis.reports.trace import Trace
 
 pytestmark = pytest.mark.filterwarnings("ignore:Glyph")  # as the reports do; pytest resets the filters
 
@@ -26,10 +26,16 @@ MONEY = r"$5 and $\frac"
 NAMES = "Łódź Новатэк ± 2σ −3°"
 
 
+def trace_of(time, values):
+    trace = Trace(time[0], time[-1])
+    trace.add(time, values)
+    return trace
+
+
 def document(text=MARKUP, rows=3, samples=50):
     figure, (axes,) = style.panels(1, 1, 1.0, True, keys={style.literal(MONEY): style.line_key()})
     values = np.random.default_rng(0).normal(size=samples)
-    style.draw_envelope(axes, Envelope.of(np.arange(samples) / 10, values))
+    style.draw_trace(axes, trace_of(np.arange(samples) / 10, values))
     style.name_panel(axes, style.literal("现代 " + NAMES))
     table = Table(text, ("Heading one", text), [(f"row {n}", text) for n in range(rows)], "lr")
     blocks = [KeyFigures([KeyFigure(text, text, text)]), Paragraph(text), Plot(text, figure), table]
@@ -104,26 +110,26 @@ def test_a_long_series_makes_a_small_file_on_any_thread_without_pyplot():
 
 @settings(max_examples=50)
 @given(st.lists(st.floats(-1e3, 1e3) | st.just(np.nan), min_size=2, max_size=60), st.integers(1, 20))
-def test_an_envelope_keeps_every_extreme_however_it_is_fed(values, chunk):
+def test_a_trace_keeps_every_extreme_however_it_is_fed(values, chunk):
     time, values = np.arange(len(values), dtype=float), np.array(values)
-    envelope = Envelope(0, len(values), bins=7)
+    trace = Trace(0, len(values), bins=7)
     for start in range(0, len(values), chunk):
-        envelope.add(time[start : start + chunk], values[start : start + chunk])
+        trace.add(time[start : start + chunk], values[start : start + chunk])
     known = values[np.isfinite(values)]
-    assert envelope.count == len(known)
+    assert trace.count == len(known)
     if len(known) > 1:
-        _, low, high = envelope.bins()
+        _, low, high = trace.bins()
         assert (np.nanmin(low), np.nanmax(high)) == (known.min(), known.max())
-        assert (envelope.least, envelope.most) == (
+        assert (trace.least, trace.most) == (
             (known.min(), np.nanargmin(values)),
             (known.max(), np.nanargmax(values)),
         )
-        assert (envelope.mean, envelope.std) == pytest.approx((known.mean(), known.std()), abs=1e-6)
+        assert (trace.mean, trace.std) == pytest.approx((known.mean(), known.std()), abs=1e-6)
 
 
-def test_an_envelope_leaves_a_hole_open_but_joins_sparse_samples():
+def test_a_trace_leaves_a_hole_open_but_joins_sparse_samples():
     time = np.r_[0:20, 30:50].astype(float)
-    middles, low, _ = Envelope.of(time, np.ones(40)).bins()
+    middles, low, _ = trace_of(time, np.ones(40)).bins()
     assert middles[np.isnan(low)] == pytest.approx([19], abs=0.2)
 
 

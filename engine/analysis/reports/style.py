@@ -13,7 +13,7 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator, ScalarFormatter
 
-from engine.analysis.reports.envelope import Envelope
+from engine.analysis.reports.trace import Trace
 from engine.analysis.reports.words import printable, shortened
 from engine.catalogue import Priority
 from engine.forecast.protocol import HORIZONS_S
@@ -179,8 +179,8 @@ def say_empty(axes: Axes, text: str) -> None:
     axes.set_yticks([])
 
 
-def draw_envelope(axes: Axes, envelope: Envelope) -> None:
+def draw_trace(axes: Axes, trace: Trace) -> None:
     """A line where the samples are few, and the band between their extremes where they are many. Holes stay open."""
-    time, low, high = envelope.bins()
+    time, low, high = trace.bins()
     if np.isfinite(low).any():
         axes.fill_between(time, low, high, facecolor=PALE_BLUE, edgecolor=BLUE, linewidth=0.55, joinstyle="round")

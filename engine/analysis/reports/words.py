@@ -1,4 +1,4 @@
-"""Numbers, times and names as a report prints them."""
+"""Numbers, times and names as a report prints them. The console names channels, scales and times the same way."""
 
 import math
 import re
@@ -62,6 +62,11 @@ def duration(seconds: float) -> str:
         return f"{minutes} min" + f" {second} s" * bool(second)
     hours, minute = divmod(round(seconds / 60), 60)
     return f"{hours} h" + f" {minute} min" * bool(minute)
+
+
+def clock(seconds: float) -> str:
+    minutes, second = divmod(int(seconds), 60)
+    return f"{minutes // 60}:{minutes % 60:02d}:{second:02d}"
 
 
 def counted(number: int, thing: str, things: str = "") -> str:

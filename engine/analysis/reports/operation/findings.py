@@ -67,8 +67,7 @@ class Findings:
         course = self.course
         first, utc, last = (course.setting(each).utc(each) for each in (course.start_s, time_s, course.end_s))
         if first is None or utc is None or last is None:
-            minutes, second = divmod(int(time_s), 60)
-            return f"{minutes // 60}:{minutes % 60:02d}:{second:02d}"
+            return words.clock(time_s)
         return f"{utc:%m-%d %H:%M:%S}" if first.date() != last.date() else f"{utc:%H:%M:%S}"
 
     def at(self, time_s: float) -> str:

@@ -14,11 +14,11 @@ from matplotlib.figure import Figure
 from engine.alarms.gauges import ARMS, Gauge
 from engine.analysis.reports import style, words
 from engine.analysis.reports.document import Block, Paragraph, Plot, Section, Table
-from engine.analysis.reports.envelope import Extreme
 from engine.analysis.reports.operation import spans
 from engine.analysis.reports.operation.findings import Findings
 from engine.analysis.reports.operation.motions import draw_limit
 from engine.analysis.reports.operation.tally import COUNTED_IN
+from engine.analysis.reports.trace import Extreme
 from engine.catalogue import Priority
 from engine.clearance.mooring import Mooring
 from engine.site import Site
@@ -102,7 +102,7 @@ def _panels(found: Findings, gauges: Sequence[Gauge], keys: Mapping[str, Artist]
     for axes, gauge in zip(panels, gauges, strict=True):
         style.name_panel(axes, LABELS[gauge])
         if found.tally.series[gauge].count:
-            style.draw_envelope(axes, found.tally.series[gauge])
+            style.draw_trace(axes, found.tally.series[gauge])
             drawn[gauge] = axes
         else:
             style.say_empty(axes, words.UNKNOWN if _was_in_use(found, gauge) else "never in use")

@@ -71,7 +71,7 @@ def gap_section(found: Findings) -> Section:
     keys[f"Least: {words.fixed(least.value, unit='m')}"] = style.line_key(**mark)
     figure, panels = found.time_panels(len(shown), 2.0 / len(shown) ** 0.7, keys)
     for axes, (name, label) in zip(panels, shown.items(), strict=True):
-        style.draw_envelope(axes, tally.series[name])
+        style.draw_trace(axes, tally.series[name])
         draw_limit(axes, found.course, lambda site: site.gap.limit_m)
         if tally.series[name].least == least:
             axes.plot(least.time_s, least.value, clip_on=False, **mark)
@@ -106,7 +106,7 @@ def motions_section(found: Findings) -> Section:
     figure, panels = found.time_panels(len(drawn), 0.62 if len(drawn) > 2 else 1.3, {}, columns, (0.47, 0.22, 0.2))
     for axes, name in zip(panels, drawn, strict=True):
         style.name_panel(axes, words.title_of(name))
-        style.draw_envelope(axes, tally.series[name])
+        style.draw_trace(axes, tally.series[name])
         if not tally.series[name].count:
             style.say_empty(axes, words.UNKNOWN)
     rows = []

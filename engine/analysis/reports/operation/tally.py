@@ -1,4 +1,4 @@
-"""What is kept of a watch's samples as they pass: envelopes, extremes, and when each channel was known."""
+"""What is kept of a watch's samples as they pass: traces, extremes, and when each channel was known."""
 
 from collections import defaultdict
 from collections.abc import Hashable
@@ -7,9 +7,9 @@ import numpy as np
 
 from engine.alarms.gauges import ARMS, Gauge, in_service
 from engine.analysis.alarm_scores import spells
-from engine.analysis.reports.envelope import Envelope
 from engine.analysis.reports.operation import spans
 from engine.analysis.reports.operation.course import Course
+from engine.analysis.reports.trace import Trace
 from engine.catalogue import ALARMS, ALONGSIDE, WITH_CARRIER
 from engine.clearance.fittings import Fittings
 from engine.samples import (
@@ -40,9 +40,9 @@ class Tally:
     def __init__(self, course: Course) -> None:
         self._course, self.motions = course, motion_channels(course.channels)
         self.is_pair = has_gap(course.channels)
-        self.series: dict[Hashable, Envelope] = defaultdict(lambda: Envelope(course.start_s, course.end_s))
+        self.series: dict[Hashable, Trace] = defaultdict(lambda: Trace(course.start_s, course.end_s))
         seconds = int(np.clip(course.end_s - course.start_s, 1, MOST_FINE_BINS))
-        self.gap = Envelope(course.start_s, course.end_s, seconds)  # in every phase with a carrier
+        self.gap = Trace(course.start_s, course.end_s, seconds)  # in every phase with a carrier
         self.least_where = ""
         self.known = dict.fromkeys(("all", "height", "past limit", *self.motions), np.empty((0, 2)))  # spans
         self._last_s = -np.inf

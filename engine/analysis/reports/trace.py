@@ -1,10 +1,11 @@
-"""A series of any length in fixed memory: its extremes in each bin of time, and overall."""
+"""A series of any length in fixed memory: its extremes in each bin of time and overall, its mean and its spread."""
 
 import math
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 import numpy as np
 
+from engine.analysis.envelope import Bins
 from engine.samples import Array
 
 BINS = 900  # about two for each printed point of a page's width
@@ -16,20 +17,13 @@ class Extreme(NamedTuple):
     time_s: float = math.nan
 
 
-class Envelope:
+class Trace:
     """Give it samples in order of time. NaN is unknown."""
 
     def __init__(self, start_s: float, end_s: float, bins: int = BINS) -> None:
-        self._start_s, self._width_s = start_s, max(end_s - start_s, 1e-6) / bins
-        self._low, self._high = np.full((2, bins), np.nan)
+        self._bins = Bins(start_s, end_s, bins)
         self.least, self.most = Extreme(), Extreme()
         self.count, self.mean, self._squares = 0, math.nan, 0.0
-
-    @classmethod
-    def of(cls, time: Array, values: Array, bins: int = BINS) -> Self:
-        envelope = cls(float(time[0]), float(time[-1]), bins)
-        envelope.add(time, values)
-        return envelope
 
     @property
     def std(self) -> float:
@@ -40,10 +34,7 @@ class Envelope:
         time, values = time[known], values[known].astype(float)
         if not len(values):
             return
-        bins = self._bin(time)
-        firsts = np.flatnonzero(np.diff(bins, prepend=-1))
-        self._low[bins[firsts]] = np.fmin(self._low[bins[firsts]], np.minimum.reduceat(values, firsts))
-        self._high[bins[firsts]] = np.fmax(self._high[bins[firsts]], np.maximum.reduceat(values, firsts))
+        self._bins.add(time, values, values)
         if not values.min() >= self.least.value:
             self.least = Extreme(float(values.min()), float(time[values.argmin()]))
         if not values.max() <= self.most.value:
@@ -56,15 +47,12 @@ class Envelope:
 
     def least_between(self, start_s: float, end_s: float) -> float:
         """Of the whole bins that this time touches."""
-        first, last = self._bin(np.array([start_s, end_s]))
-        return float(np.fmin.reduce(self._low[first : last + 1]))
+        first, last = self._bins.numbers(np.array([start_s, end_s]))
+        return float(np.fmin.reduce(self._bins.low[first : last + 1]))
 
     def bins(self) -> tuple[Array, Array, Array]:
         """Their middles, least and most; without those that are empty only because the samples are further apart."""
-        filled = np.flatnonzero(np.isfinite(self._low))
-        holes = filled[:-1][np.diff(filled) > 1 + HOLE_S / self._width_s] + 1
+        filled = np.flatnonzero(np.isfinite(self._bins.low))
+        holes = filled[:-1][np.diff(filled) > 1 + HOLE_S / self._bins.width_s] + 1
         kept = np.union1d(filled, holes)
-        return self._start_s + (kept + 0.5) * self._width_s, self._low[kept], self._high[kept]
-
-    def _bin(self, time: Array) -> Array:
-        return ((time - self._start_s) / self._width_s).clip(0, len(self._low) - 1).astype(int)
+        return self._bins.middles(kept), self._bins.low[kept], self._bins.high[kept]
