@@ -6,6 +6,20 @@ from engine.intake.report import VESSEL_TITLES, FeedReport, SensorReport
 
 NO_REPORT = "Sensors are shown here during a live watch: File → Start a live watch."
 NO_FEEDS = "This site has no feeds. Add one for each sensor in the site editor."
+FEED_TIPS = {
+    "Feed": "Choose one to see its values",
+    "Vessel": "",
+    "State": "",
+    "Rate": "How often it has lately sent a new reading",
+    "Age": "Since its newest good telegram",
+    "Good": "How many telegrams were understood",
+    "Rejected": "How many were not. Choose the feed to see why",
+}
+VALUE_TIPS = {
+    "Quantity": "",
+    "As the sensor sends it": "Check each sign against the ship. Lever arms and mounting are not yet taken out",
+}
+IN_USE_TIPS = {"": "", **dict.fromkeys(("FLNG", "Carrier"), "The sensor that this comes from now; ⇄ marks a spare")}
 CHECK_TIPS = {
     "Gap accuracy": "One σ at the worst corner, from the sensors' stated or reported accuracies and their lever arms",
     "Range check": "A range sensor's distance to its target, against the one computed from both vessels' poses",
@@ -46,11 +60,11 @@ def notes(feed: FeedReport, link: Link | None) -> list[str]:
 
 
 def in_use_rows(report: SensorReport) -> list[list[str]]:
-    rows: dict[str, list[str]] = {}
+    rows: dict[str, dict[str, str]] = {}
     for used in report.in_use:
         sensor = "✕ none" if used.sensor is None else f"⇄ {used.sensor}" if used.spare else used.sensor
-        rows.setdefault(used.quantity, [used.quantity.capitalize()]).append(sensor)
-    return list(rows.values())
+        rows.setdefault(used.quantity, dict.fromkeys(VESSEL_TITLES, UNKNOWN))[used.vessel] = sensor
+    return [[quantity.capitalize(), *sensors.values()] for quantity, sensors in rows.items()]
 
 
 def checks(report: SensorReport) -> dict[str, str]:

@@ -20,7 +20,16 @@ FIGURES = {
     "action_false_per_hour": ("False warnings\nan hour", "{:.2f}", "Warnings with no breach within 32 s"),
 }
 TRIAL_HEADER = ["Rule", "Setting", *(heading for heading, _, _ in FIGURES.values())]
-BREACH_HEADER = ["Began", "Least gap", "Lead", "Standing"]
+TRIAL_TIPS = {heading: meaning for heading, _, meaning in FIGURES.values()} | {
+    "Setting": "Choose a row to list its leads. A site's chances are under [alarms] in its file"
+}
+BREACH_TIPS = {
+    "Began": "When the gap passed its limit, from the record's start",
+    "Least gap": "The narrowest that it became in that breach",
+    "Lead": "How long an alert had stood by then",
+    "Standing": "The alert that stood as the breach began",
+}
+BREACH_HEADER = list(BREACH_TIPS)
 
 
 def trial_cells(trial: "Trial") -> list[str]:

@@ -12,7 +12,7 @@ from console.views.alert_symbol import alert_symbol, symbol_of
 from console.views.journal_panel import JournalPanel
 from console.views.rows import Cell, SituationTable
 from console.views.shelve_dialog import ShelveDialog
-from console.views.widgets import BOLD, Panel, button, column, label, row, rule
+from console.views.widgets import BOLD, Panel, button, column, label, paragraph, row, rule
 from console.watch import Scene
 from engine.alarms.alerts import Alert, Shelf
 from engine.alarms.annunciator import NEVER_SHELVED
@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 SHELVE_TIP = (
     "Hide the chosen situation for a while, with a reason. A gap past its limit and lost data cannot be shelved"
 )
+TIPS = {"Since": "When this alert was raised", "Until": "When the shelf ends by itself"}
 
 
 class AlarmsTab(QWidget):
@@ -33,7 +34,7 @@ class AlarmsTab(QWidget):
         self._window = window
 
         self.active = SituationTable(
-            {"Priority": 105, "State": 130, "Since": 110, "Alert": 0, "What to do": 0}, "Active"
+            {"Priority": 105, "State": 130, "Since": 110, "Alert": 0, "What to do": 0}, TIPS, "Active"
         )
         self.acknowledge = button("Acknowledge", self._acknowledge, "The chosen situation alone")
         self.shelve = button("Shelve…", self._ask_to_shelve, SHELVE_TIP)
@@ -41,18 +42,16 @@ class AlarmsTab(QWidget):
         active = Panel(column(heading, (self.active, 1), margins=(12, 8)))
         self.journal = JournalPanel(window)
 
-        self.shelved = SituationTable({"Situation": 115, "Until": 85, "Reason": 0}, "Shelved")
+        self.shelved = SituationTable({"Situation": 115, "Until": 85, "Reason": 0}, TIPS, "Shelved")
         self.unshelve = button("Unshelve", self._unshelve, "If its condition stands, it is announced afresh")
         heading = row(label("Shelved", bold=True), 1, self.unshelve)
         shelved = Panel(column(heading, (self.shelved, 1), margins=(12, 8)))
 
-        self.phase, self.off, self.sound = label(bold=True), label(role="muted"), label()
+        self.phase, self.off, self.sound = label(bold=True), paragraph(role="muted"), paragraph()
         self.tests = {
             priority: button(f"Test {priority.name.lower()}", partial(self._test, priority), "Play its sound once")
             for priority in PATTERNS
         }
-        for text in (self.off, self.sound):
-            text.setWordWrap(True)
         sounds = row(label("Sound", bold=True), 1, *self.tests.values())
         rest = Panel(column(self.phase, self.off, rule(), sounds, self.sound, spacing=8, margins=(12, 10)))
         side = QWidget()

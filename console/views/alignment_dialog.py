@@ -7,9 +7,9 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from console import wording
-from console.views.dialogs import Dialog, NumberEdit, paragraph
+from console.views.dialogs import Dialog, NumberEdit
 from console.views.figures import chooser
-from console.views.widgets import button, column, label, row
+from console.views.widgets import button, column, label, paragraph, row
 from engine.clearance.alignment import Sighting, align, computed_distance
 from engine.errors import InputError
 from engine.live.session import Session
@@ -27,10 +27,11 @@ STEPS = (
 class End:
     def __init__(self, name: str, x_m: float, distance: Callable[[float], float]) -> None:
         self.name, self._distance = name, distance
-        self.place, self.measured = NumberEdit(f"The {name} place", x_m), NumberEdit(f"The {name} distance")
-        self.now, self.marked = label(wording.UNKNOWN), label(wording.UNKNOWN, bold=True)
+        self.place = NumberEdit(f"The {name} place", "Where it is measured: forward of the centre of gravity", x_m)
+        self.measured = NumberEdit(f"The {name} distance", "What the tape or the laser read at the mark")
+        self.now = label(wording.UNKNOWN, tip=f"The distance there by the sensors, over the last {MARKED_S:g} s")
+        self.marked = label(wording.UNKNOWN, bold=True, tip="The computed distance when Mark was pressed")
         self.mark = button("Mark", self._mark, "Hold the computed distance at this moment")
-        self.mark.setAutoDefault(False)
         self.place.textChanged.connect(self.forget)
         self.forget()
 
@@ -67,7 +68,7 @@ class AlignmentDialog(Dialog):
         aft_x, fore_x = visit.setting.site.carrier.flat_side_x_m
         self.fore, self.aft = End("fore", fore_x, self._distance), End("aft", aft_x, self._distance)
         self.level = chooser(["deck edge", "waterline"], self._forget)
-        self.offsets = paragraph(role="accent")
+        self.offsets = paragraph(role="accent", tip="What makes the computed distances equal the measured ones")
         grid = QGridLayout()
         grid.setHorizontalSpacing(16)
         for place, title in enumerate(("", "Along the carrier, m", "Computed now", "", "Marked", "Measured, m")):

@@ -4,19 +4,13 @@ from collections.abc import Callable
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QDialog, QLabel, QLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QDialog, QLayout, QLineEdit, QPushButton, QWidget
 
-from console.views.site_editor.numbers import read_number, show_number
-from console.views.widgets import button, column, label, row
+from console.views.typed_numbers import read_number, show_number
+from console.views.widgets import button, column, label, paragraph, row
 from engine.errors import InputError
 
 TITLE_BAR = 36  # pixels, at most
-
-
-def paragraph(text: str = "", role: str = "", bold: bool = False) -> QLabel:
-    widget = label(text, 13, role, bold)
-    widget.setWordWrap(True)
-    return widget
 
 
 def keep_off_banner(shown: QWidget) -> None:
@@ -33,9 +27,10 @@ def keep_off_banner(shown: QWidget) -> None:
 
 
 class NumberEdit(QLineEdit):
-    def __init__(self, name: str, value: float | None = None, if_empty: str = "") -> None:
+    def __init__(self, name: str, tip: str, value: float | None = None, if_empty: str = "") -> None:
         super().__init__(show_number(value))
         self.setAccessibleName(name)
+        self.setToolTip(tip)
         self.setPlaceholderText(if_empty)
         self.setFixedWidth(96)
         self.setAlignment(Qt.AlignmentFlag.AlignRight)
@@ -57,14 +52,14 @@ class Dialog(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.fault, self.yes, self.no = paragraph(bold=True), button(yes, self._agree), button("Cancel", self.reject)
         self.fault.hide()
-        for widget in (self.yes, self.no):  # Enter in a field must not end the dialog
-            widget.setAutoDefault(False)
         heading = label(title, 17, bold=True)
         heading.setMinimumWidth(420)
         parts = heading, body, self.fault, row(1, self.no, self.yes)
         layout = column(*parts, spacing=12, margins=(20, 16))
         layout.setSizeConstraint(QLayout.SizeConstraint.SetMinimumSize)
         self.setLayout(layout)
+        for each in self.findChildren(QPushButton):  # Enter in a field must not press one
+            each.setAutoDefault(False)
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)

@@ -4,9 +4,10 @@ from collections.abc import Mapping
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QFont, QFontDatabase, QTextCursor, QTextOption
-from PySide6.QtWidgets import QFrame, QPlainTextEdit, QStackedLayout, QTableWidgetItem, QWidget
+from PySide6.QtWidgets import QFrame, QHeaderView, QPlainTextEdit, QStackedLayout, QWidget
 
 from console import feed_wording
+from console.feed_wording import FEED_TIPS, IN_USE_TIPS, VALUE_TIPS
 from console.theme import font
 from console.views.figures import Table
 from console.views.widgets import Elided, Panel, button, column, label, row, rule
@@ -14,29 +15,14 @@ from engine.feeds.listener import Link
 from engine.intake.report import SensorReport
 
 
-class LiveTable(Table):
-    """Its cells are changed in place, so that the selection and the scroll position stay."""
-
-    def __init__(self, header: list[str], names: int, widths: Mapping[int, int], name: str) -> None:
-        """Columns with no width share what is left."""
-        super().__init__()
-        self._names = names
-        self.fill(header, [], names)
-        self.setAccessibleName(name)
-        for place, width in widths.items():
-            self.horizontalHeader().setSectionResizeMode(place, self.horizontalHeader().ResizeMode.Fixed)
-            self.setColumnWidth(place, width)
-
-    def show_rows(self, rows: list[list[str]]) -> None:
-        self.setRowCount(len(rows))
-        for number, cells in enumerate(rows):
-            for place, text in enumerate(cells):
-                if (item := self.item(number, place)) is None:
-                    item = QTableWidgetItem()
-                    side = Qt.AlignmentFlag.AlignLeft if place < self._names else Qt.AlignmentFlag.AlignRight
-                    item.setTextAlignment(side | Qt.AlignmentFlag.AlignVCenter)
-                    self.setItem(number, place, item)
-                item.setText(text)
+def _table(name: str, widths: Mapping[int, int]) -> Table:
+    """By place; the other columns share what is left."""
+    table = Table(name)
+    table.setColumnCount(max(widths) + 1)
+    for place, width in widths.items():
+        table.horizontalHeader().setSectionResizeMode(place, QHeaderView.ResizeMode.Fixed)
+        table.setColumnWidth(place, width)
+    return table
 
 
 class Text(QPlainTextEdit):
@@ -75,18 +61,18 @@ class FeedsPanel(QWidget):
         self._pages.addWidget(page)
 
     def _list(self) -> Panel:
-        header = ["Feed", "Vessel", "State", "Rate", "Age", "Good", "Rejected"]
-        self.feeds = LiveTable(header, 3, {1: 80, 2: 230, 3: 80, 4: 80, 5: 110, 6: 90}, "Feeds")
+        self.feeds = _table("Feeds", {1: 80, 2: 230, 3: 80, 4: 80, 5: 110, 6: 90})
         self.feeds.setAlternatingRowColors(False)  # they would hide which is chosen
-        self.feeds.setToolTip("Choose a feed to see its values. Age is that of its newest good telegram")
         self.feeds.itemSelectionChanged.connect(self._show_feed)
         self.count = Elided("", 12, "muted", right=True)
+        self.count.setToolTip("The feeds that have sent a good telegram lately")
         return Panel(column(row(label("Feeds", bold=True), (self.count, 1)), self.feeds, margins=(12, 8)))
 
     def _detail(self) -> Panel:
         self.title, self.notes, self.lines = Elided(bold=True), Text("Notes"), Text("Raw lines")
-        self.values = LiveTable(["Quantity", "As the sensor sends it"], 2, {0: 128}, "Decoded values")
-        self.values.setToolTip("Check each sign against the ship. Lever arms and mounting are not yet taken out")
+        self.values = _table("Decoded values", {0: 128})
+        self.notes.setToolTip("What is wrong with this feed. Counts are since the operation began")
+        self.lines.setToolTip("The newest telegrams as they arrived, each with the cause if it was rejected")
         self.notes.setFixedHeight(72)
         fixed = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
         fixed.setPixelSize(12)
@@ -101,9 +87,10 @@ class FeedsPanel(QWidget):
 
     def _summary(self) -> Panel:
         self.faults = Text("Faults")
-        self.in_use = LiveTable(["", "FLNG", "Carrier"], 3, {0: 80}, "Sensors in use")
+        self.in_use = _table("Sensors in use", {0: 80})
         self.in_use.setFixedHeight(124)
         self.in_use.setSelectionMode(Table.SelectionMode.NoSelection)
+        self.faults.setToolTip("Each sensor fault that stands now")
         self.checks = {name: Elided(right=True) for name in feed_wording.CHECK_TIPS}
         checks = []
         for name, tip in feed_wording.CHECK_TIPS.items():
@@ -123,13 +110,14 @@ class FeedsPanel(QWidget):
         self.absent.setText(feed_wording.NO_REPORT if report is None else feed_wording.NO_FEEDS)
         if report is None or not report.feeds:
             return
-        self.feeds.show_rows([feed_wording.feed_row(feed, links.get(feed.name)) for feed in report.feeds])
+        rows = [feed_wording.feed_row(feed, links.get(feed.name)) for feed in report.feeds]
+        self.feeds.fill(list(FEED_TIPS), rows, 3, FEED_TIPS)
         for number, feed in enumerate(report.feeds):
             if item := self.feeds.item(number, 2):
                 item.setFont(font(13, QFont.Weight.Bold if feed.silent else QFont.Weight.Normal))
         self.count.setText(f"{sum(not feed.silent for feed in report.feeds)} of {len(report.feeds)} arriving")
         self.faults.show_lines([f"• {fault.text}" for fault in report.faults] or ["None"])
-        self.in_use.show_rows(feed_wording.in_use_rows(report))
+        self.in_use.fill(list(IN_USE_TIPS), feed_wording.in_use_rows(report), 3, IN_USE_TIPS)
         for name, text in feed_wording.checks(report).items():
             self.checks[name].setText(text)
         if self.feeds.currentRow() < 0:
@@ -144,7 +132,7 @@ class FeedsPanel(QWidget):
             self.hold.setChecked(False)
         self._lines_of = feed.name
         self.title.setText(feed.name + " (simulated)" * feed.simulated)
-        self.values.show_rows([list(value) for value in feed.values] or [["", "No current values"]])
+        self.values.fill(list(VALUE_TIPS), feed.values or [("", "No current values")], 2, VALUE_TIPS)
         self.notes.show_lines(feed_wording.notes(feed, self._links.get(feed.name)))
         if not self.hold.isChecked():
             self.lines.show_lines(feed.lines or ["Nothing has arrived"], follow=True)

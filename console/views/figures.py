@@ -1,72 +1,40 @@
-"""A plain chart, a table and a job's progress: what the Models and Outlook tabs are made of."""
+"""What the tabs share: a table of figures, a choice from a list, and a job's progress."""
 
 import math
-from collections.abc import Callable, Sequence
-from typing import Any
+from collections.abc import Callable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any
 
-import numpy as np
-import pyqtgraph as pg
 from PySide6.QtCore import QEvent, Qt
-from PySide6.QtWidgets import QComboBox, QFrame, QHeaderView, QProgressBar, QTableWidget, QTableWidgetItem, QWidget
+from PySide6.QtGui import QHelpEvent
+from PySide6.QtWidgets import QComboBox, QHeaderView, QProgressBar, QTableWidget, QTableWidgetItem, QToolTip, QWidget
 
 from console import wording
-from console.theme import font, mixed, palette
+from console.theme import font
+from console.views.rows import plain_tip
 from console.views.widgets import Elided, button, column, row
+from engine.forecast.progress import Report
 from engine.job import Job
-from engine.samples import Array
 
+if TYPE_CHECKING:
+    from engine.forecast.workers import Workers
 
-class Chart(pg.PlotWidget):  # type: ignore[misc]
-    """A measured line, a forecast line and a band. They are drawn again only when their data changes."""
-
-    def __init__(self, x_label: str, y_label: str = "", symbols: bool = False) -> None:
-        super().__init__(enableMenu=False)
-        self.setFrameShape(QFrame.Shape.NoFrame)
-        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.setAcceptDrops(False)
-        self.setMouseEnabled(False, False)
-        self.hideButtons()
-        self.getPlotItem().hide()  # until there is something to draw
-        self.showGrid(y=True, alpha=0.15)
-        self.setLabels(bottom=x_label, left=y_label)
-        self._band = pg.BarGraphItem(x0=[], x1=[], y0=[], y1=[])
-        look = {"connect": "finite", "antialias": True, "symbol": "o" if symbols else None, "symbolSize": 6}
-        self.addItem(self._band, ignoreBounds=not symbols)
-        self.first, self.second = self.plot(**look), self.plot(**look)
-        for side in ("left", "bottom"):
-            self.getAxis(side).enableAutoSIPrefix(False)
-            self.getAxis(side).setStyle(tickFont=font(11), maxTickLevel=0 if side == "left" else 1, maxTextLevel=0)
-        self.restyle()
-
-    def changeEvent(self, event: QEvent) -> None:
-        if event.type() == QEvent.Type.PaletteChange and self.__dict__.get("_colours", palette()) != palette():
-            self.restyle()
-        super().changeEvent(event)
-
-    def restyle(self) -> None:
-        self._colours = colours = palette()
-        self.setBackground(colours.panel)
-        for side in ("left", "bottom"):
-            self.getAxis(side).setPen(colours.line)
-            self.getAxis(side).setTextPen(colours.muted)
-        for curve, colour in ((self.first, colours.text), (self.second, colours.instrument)):
-            curve.setPen(colour)
-            curve.setSymbolPen(None)
-            curve.setSymbolBrush(colour)
-        self._band.setOpts(pen=pg.mkPen(None), brush=mixed(colours.instrument, colours.panel, 0.3))
-
-    def show_band(self, x: Array, width: float, lower: Array, upper: Array) -> None:
-        known = np.isfinite(lower)
-        self._band.setVisible(bool(known.any()))
-        if known.any():
-            self._band.setOpts(x0=x[known] - width / 2, x1=x[known] + width / 2, y0=lower[known], y1=upper[known])
+LEFT, RIGHT = (
+    side | Qt.AlignmentFlag.AlignVCenter for side in (Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignRight)
+)
+MEASURES = {  # of a forecast's quality: the heading, and what it means
+    "rmse": ("RMS error", "The root of the mean squared error"),
+    "mae": ("Mean absolute error", "The mean size of the error"),
+    "skill": ("Skill", "1 − squared error / variance: 1 is perfect, and 0 no better than the mean"),
+    "coverage": ("Band coverage", "The share of what happened that fell within the 95% band"),
+}
 
 
 class Table(QTableWidget):
-    """Read-only text: names to the left, figures to the right."""
+    """Read-only text: names to the left, figures to the right. A cell's tooltip says what its column means."""
 
-    def __init__(self) -> None:
+    def __init__(self, name: str) -> None:
         super().__init__()
+        self.setAccessibleName(name)
         self.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
         self.setSelectionBehavior(QTableWidget.SelectionBehavior.SelectRows)
         self.setSelectionMode(QTableWidget.SelectionMode.SingleSelection)
@@ -81,18 +49,34 @@ class Table(QTableWidget):
         self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.horizontalHeader().setHighlightSections(False)
 
-    def fill(self, header: Sequence[str], rows: Sequence[Sequence[str]], names: int = 1) -> None:
+    def fill(
+        self,
+        header: Sequence[str],
+        rows: Sequence[Sequence[str]],
+        names: int = 1,
+        tips: Mapping[str, str] | None = None,
+    ) -> None:
+        """`tips` are by heading. Cells are changed in place, so that the choice and the scroll position stay."""
         self.setColumnCount(len(header))
         self.setRowCount(len(rows))
-        for number, cells in enumerate([header, *rows], -1):
-            for place, text in enumerate(cells):
-                item = QTableWidgetItem(text)
-                side = Qt.AlignmentFlag.AlignLeft if place < names else Qt.AlignmentFlag.AlignRight
-                item.setTextAlignment(side | Qt.AlignmentFlag.AlignVCenter)
-                if number < 0:
-                    self.setHorizontalHeaderItem(place, item)
-                else:
-                    self.setItem(number, place, item)
+        self.setHorizontalHeaderLabels(header)
+        for place, heading in enumerate(header):
+            side = LEFT if place < names else RIGHT
+            if title := self.horizontalHeaderItem(place):
+                title.setTextAlignment(side)
+                title.setToolTip(plain_tip((tips or {}).get(heading, "")))
+            for number, cells in enumerate(rows):
+                if (item := self.item(number, place)) is None:
+                    self.setItem(number, place, item := QTableWidgetItem())
+                item.setText(cells[place])
+                item.setTextAlignment(side)
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent) and (item := self.itemAt(event.pos())):
+            title = self.horizontalHeaderItem(item.column())
+            QToolTip.showText(event.globalPos(), plain_tip(item.text()) + (title.toolTip() if title else ""), self)
+            return True
+        return super().viewportEvent(event)
 
 
 def figure(measure: str, value: float, channel: str) -> str:
@@ -114,19 +98,24 @@ def chooser(options: Sequence[str], chosen: Callable[[], object] | None = None, 
 
 
 class JobBar(QWidget):
-    """One job at a time: its stage, its progress, and a way to stop it."""
+    """One job at a time: its stage, its progress, and a way to stop it. `notify` is told why one failed."""
 
-    def __init__(self) -> None:
+    def __init__(self, notify: Callable[[str], object] = lambda fault: None) -> None:
         super().__init__()
+        self._notify = notify
         self.job: Job[Any] | None = None
         self.text, self._bar = Elided("", 12, "muted"), QProgressBar(textVisible=False)
         self.cancel = button("Cancel", lambda: self.job.cancel() if self.job else None)
         self.setLayout(row((column(self.text, self._bar, spacing=3), 1), self.cancel))
         self._show_running(False)
 
-    def start(self, job: Job[Any]) -> None:
-        self.job = job
-        self._show_running(True)
+    def start(self, work: Callable[["Workers", Report], object]) -> None:
+        """A file dialog may ask for one while another is running."""
+        if self.job is not None:
+            self._notify("Wait for the work in hand, or cancel it first")
+        else:
+            self.job = Job(work)
+            self._show_running(True)
 
     def collect(self) -> Job[Any] | None:
         """The job, once, when it has ended."""
@@ -140,6 +129,8 @@ class JobBar(QWidget):
         self.job = None
         self._show_running(False)
         self.text.setText("" if job.result is not None else "Cancelled" if job.cancelled else "Failed")
+        if job.error:
+            self._notify(job.error)
         return job
 
     def _show_running(self, running: bool) -> None:

@@ -12,6 +12,7 @@ from console.views.widgets import label, row
 from engine.records.record import MAX_SCALE
 
 USUAL_SCALE = 64
+SCALE_TIP = "How many times as long the ship is as its model"
 Mode = QFileDialog.FileMode
 Taker = Callable[[Path], object]
 
@@ -74,7 +75,7 @@ def ask_record(parent: QWidget, then: Taker) -> None:
 
 
 def ask_scale(parent: QWidget, then: Callable[[float], object]) -> None:
-    scale = NumberEdit("The scale", USUAL_SCALE)
+    scale = NumberEdit("The scale", SCALE_TIP, USUAL_SCALE)
     body = row(label("The model's scale is 1 to"), scale, 1)
     dialog = Dialog(parent, "Model test", body, "Open", lambda: then(scale.value(1, MAX_SCALE, unit="")))
     scale.returnPressed.connect(dialog.yes.click)

@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 
 LONGEST_NOTE = 500
 SEARCH_DELAY_MS = 200
+TIME_TIP = "In UTC; or from the record's start, if it has no date"
 _PART_OF_A_TIME = re.compile(r"\d*[-:][-:\d]*")
 
 
@@ -33,7 +34,7 @@ class JournalModel(RowModel):
     """New entries are added at the top, so that the reader's place and choice are kept."""
 
     def __init__(self) -> None:
-        super().__init__({"Time": 165, "Event": 115, "Priority": 110, "Subject": 170, "Text": 0})
+        super().__init__({"Time": 165, "Event": 115, "Priority": 110, "Subject": 170, "Text": 0}, {"Time": TIME_TIP})
         self.utc: Callable[[float], datetime | None] = lambda time_s: None
         self.found: list[Entry] = []  # oldest first
         self._entries: list[Entry] = []
@@ -114,6 +115,7 @@ class JournalPanel(Panel):
         super().__init__()
         self._window, self.model = window, JournalModel()
         self.table, self.count = RowTable(self.model, "Journal"), Elided("", 12, "muted")
+        self.count.setToolTip("How many entries match the search, of all so far")
         self.table.activated.connect(lambda _: self._show_moment())
         self.search = QLineEdit(placeholderText="Search", clearButtonEnabled=True, maxLength=200)
         self.search.setToolTip("Entries with all these words. Part of a time works too, such as 14:05")
@@ -137,9 +139,8 @@ class JournalPanel(Panel):
         elif scene is not None:
             model.utc = watch.utc
             model.follow(watch.journal, scene.snapshot.now_s)
-        parts = [f"{model.size():,} of " * (model.size() < model.total) + f"{model.total:,} entries"] * (
-            model.total > 1
-        )
+        matching = f"{model.size():,} of " if model.size() < model.total else ""
+        parts = [f"{matching}{model.total:,} entries"] * (model.total > 1)
         parts += ["times in UTC"] * (model.total > 0 and model.utc(0.0) is not None)
         parts += ["simulated"] * (watch is not None and watch.simulated)
         self.count.setText(", ".join(parts))

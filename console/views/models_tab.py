@@ -3,17 +3,20 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+import numpy as np
 from PySide6.QtWidgets import QFormLayout, QSpinBox, QWidget
 
 from console import wording
 from console.file_commands import MODEL_FILES
-from console.views.figures import Chart, JobBar, Table, chooser, figure
+from console.views.figures import MEASURES, JobBar, Table, chooser, figure
 from console.views.file_dialogs import ask_file
-from console.views.widgets import Elided, Key, Panel, Segments, button, column, label, row, rule
+from console.views.plots.canvas import Canvas
+from console.views.plots.sheet import Axis, Plot, Series, Sheet
+from console.views.widgets import Elided, Panel, Segments, button, column, label, paragraph, row, rule
 from engine.forecast.models import HYBRID, MODEL_NAMES
-from engine.forecast.progress import Report
+from engine.forecast.progress import Progress, Report
 from engine.forecast.protocol import HORIZONS_S
-from engine.job import Job
+from engine.samples import GAP
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -21,11 +24,11 @@ if TYPE_CHECKING:
     from console.window import MainWindow
     from engine.forecast.workers import Workers
 
-MEASURES = {"rmse": "RMS error", "mae": "Mean absolute error", "skill": "Skill", "coverage": "Band coverage"}
 EXPLANATION = (
     "A published model learns from the first 70% of the open record; hybrid learns from all of it as it goes. "
     "Scores are from the last 30%, whatever the replay has reached."
 )
+NO_RECORD = "It needs a record or a recording to be open in this window"
 
 
 class ModelsTab(QWidget):
@@ -33,31 +36,30 @@ class ModelsTab(QWidget):
         super().__init__()
         self._window, self._measure = window, "rmse"
         self._scores: pd.DataFrame | None = None
-        self._subject, self._saving = "", Path()
+        self._epochs_drawn = -1
         self.saved: Path | None = None
 
-        self.model, self.seed, self.jobs = chooser(MODEL_NAMES), QSpinBox(), JobBar()
-        self.seed.setMaximum(10**9)
+        self.model, self.jobs = chooser(MODEL_NAMES), JobBar(window.show_notice)
+        self.seed = QSpinBox(maximum=10**9, toolTip="The same seed gives the same model from the same record")
         self.model.setCurrentText("sl-nn")
-        self.train = button("Train and save…", self._ask_to_train)
+        self.train = button("Train and save…", self._ask_to_train, NO_RECORD)
         self.score = button("Score beside hybrid", self.start_scoring, "And beside persistence; nothing is saved")
         self.draw = button("Draw the saved model on the watch", self._draw_saved)
         form = QFormLayout()
         form.addRow("Model", self.model)
         form.addRow("Seed", self.seed)
-        explanation = label(EXPLANATION, 12, "muted")
-        explanation.setWordWrap(True)
+        explanation = paragraph(EXPLANATION, 12, "muted")
         controls = (form, row(self.train, self.score), self.jobs, self.draw, rule(), explanation, 1)
         left = Panel(column(label("Train", bold=True), *controls, spacing=10, margins=(14, 10)))
         left.setFixedWidth(340)
 
-        self.losses, self._loss_note = Chart("Epoch"), Elided("Drawn while a network trains", 12, "muted", right=True)
-        keys = Key("text"), label("training", 12, "muted"), Key("instrument"), label("validation", 12, "muted")
-        heading = row(label("Loss", bold=True), *keys, (self._loss_note, 1))
-        curves = Panel(column(heading, (self.losses, 1), margins=(12, 8)))
+        self.losses = Canvas("Loss")
+        self.losses.show_sheet(_losses([]))
+        curves = Panel(column(label("Loss", bold=True), (self.losses, 1), margins=(12, 8)))
 
-        self.table, self.title = Table(), Elided("None yet", 12, "muted")
-        self.measures = Segments("", MEASURES, self._choose_measure)
+        self.table, self.title = Table("Scores"), Elided("None yet", 12, "muted")
+        self.title.setToolTip("The record that was scored, its site and its scale")
+        self.measures = Segments("", {name: title for name, (title, _) in MEASURES.items()}, self._choose_measure)
         self.measures.show_choice(self._measure)
         heading = row(label("Scores", bold=True), (self.title, 1), self.measures)
         scores = Panel(column(heading, (self.table, 1), margins=(12, 8)))
@@ -71,45 +73,40 @@ class ModelsTab(QWidget):
             return
         name, seed = self.model.currentText(), self.seed.value()
 
-        def train(workers: "Workers", report: Report) -> "pd.DataFrame":
+        def train(workers: "Workers", report: Report) -> "tuple[pd.DataFrame, str, Path]":
             from engine.analysis.training import train_model
 
             result = train_model(name, watch.site, watch.record, path, workers, seed=seed, report=report)
-            return result.scores.assign(model=name)
+            return result.scores.assign(model=name), wording.record_title(watch.record, watch.site), path
 
-        self._saving, self._subject = path, wording.record_title(watch.record, watch.site)
-        self.jobs.start(Job(train))
+        self.jobs.start(train)
 
     def start_scoring(self) -> None:
         if (watch := self._window.replay) is None:
             return
         names, seed = (HYBRID, self.model.currentText()), self.seed.value()
 
-        def score(workers: "Workers", report: Report) -> "pd.DataFrame":
+        def score(workers: "Workers", report: Report) -> "tuple[pd.DataFrame, str, None]":
             from engine.analysis.evaluation import evaluate
 
-            return evaluate([watch.record], names, watch.site, workers, seed=seed, report=report)
+            scores = evaluate([watch.record], names, watch.site, workers, seed=seed, report=report)
+            return scores, wording.record_title(watch.record, watch.site), None
 
-        self._saving, self._subject = Path(), wording.record_title(watch.record, watch.site)
-        self.jobs.start(Job(score))
+        self.jobs.start(score)
 
     def refresh(self) -> None:
-        if (job := self.jobs.job) is not None:
-            epochs = job.epochs[:]
-            numbers = [epoch.epoch for epoch in epochs]
-            self.losses.first.setData(numbers, [epoch.training_loss for epoch in epochs])
-            self.losses.second.setData(numbers, [epoch.validation_loss for epoch in epochs])
-            self.losses.getPlotItem().setVisible(bool(epochs))
-            self._loss_note.setText("" if epochs else "Only the published networks train in epochs")
+        if (job := self.jobs.job) is not None and len(epochs := job.epochs[:]) != self._epochs_drawn:
+            self._epochs_drawn = len(epochs)
+            self.losses.show_sheet(_losses(epochs))
         if ended := self.jobs.collect():
-            self._window.show_notice(ended.error)
+            self._epochs_drawn = -1
             if ended.result is not None:
-                self._scores = ended.result
-                self.title.setText(self._subject)
+                self._scores, subject, saved = ended.result
+                self.title.setText(subject)
                 self._choose_measure(self._measure)
-                if self._saving.name:
-                    self.saved = self._saving
-                    self.jobs.text.setText(f"Saved {self.saved.name}")
+                if saved is not None:
+                    self.saved = saved
+                    self.jobs.text.setText(f"Saved {saved.name}")
         for control in (self.train, self.score):
             control.setEnabled(self.jobs.job is None and self._window.replay is not None)
         self.draw.setVisible(self.saved is not None)
@@ -123,8 +120,22 @@ class ModelsTab(QWidget):
         if self._scores is None:
             return
         rows = []
-        for channel in sorted(self._scores["channel"].unique(), key=lambda name: name != "gap_m"):
+        for channel in sorted(self._scores["channel"].unique(), key=lambda name: name != GAP):
             for model, scores in self._scores[self._scores["channel"] == channel].groupby("model", sort=False):
                 figures = (figure(measure, value, channel) for value in scores.sort_values("horizon_s")[measure])
                 rows.append([wording.channel_title(channel), str(model), *figures])
-        self.table.fill(["Channel", "Model", *(f"{horizon:g} s" for horizon in HORIZONS_S)], rows, names=2)
+        tips = {f"{horizon:g} s": f"{MEASURES[measure][1]}, {horizon:g} s ahead" for horizon in HORIZONS_S}
+        self.table.fill(["Channel", "Model", *tips], rows, 2, tips)
+
+
+def _losses(epochs: list[Progress]) -> Sheet:
+    if not epochs:
+        return Sheet(note="Drawn while a published network trains")
+    number, *losses = np.array([(each.epoch, each.training_loss, each.validation_loss) for each in epochs], float).T
+    lines = [
+        Series(name, colour, number, loss, "marked")
+        for name, colour, loss in zip(("training", "validation"), ("text", "instrument"), losses, strict=True)
+    ]
+    plot = Plot(Axis("Epoch", span=(0, max(10, number.max() + 1))), Axis(), lines)
+    about = "What the network minimises, after each epoch: on the part that it learns from, and on one held back"
+    return Sheet([plot], keys=[(line.name, line.colour, line.style) for line in lines], about=about)

@@ -3,14 +3,15 @@
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QGridLayout, QWidget
 
-from console.views.dialogs import Dialog, NumberEdit, paragraph
+from console.views.dialogs import Dialog, NumberEdit
 from console.views.figures import chooser
-from console.views.widgets import label, row
+from console.views.widgets import label, paragraph, row
 from engine.catalogue import Phase
 from engine.live.session import Session
 from engine.site.operation import Operation, find_carrier
 
 SIDES, WHOSE = ("port", "starboard"), ("FLNG", "carrier")
+DRAFT_TIP = "How deep its keel lies now. With no draft and no GNSS height, the slow height is unknown"
 FIRST_PHASES = (Phase.APPROACH, Phase.MOORED, Phase.ARMS_CONNECTED, Phase.NO_CARRIER)
 
 
@@ -47,8 +48,14 @@ class OperationDialog(Dialog):
         self._session, self._site, self._present, self._is_new = session, session.site, present, is_new
         self.carrier = chooser([carrier.name for carrier in self._site.carriers], self._show_carrier)
         self.side, self.phase = chooser(SIDES), chooser([phase.capitalize() for phase in FIRST_PHASES])
-        self.flng_draft, self.carrier_draft = (NumberEdit(f"The {who}'s draft", None, "unknown") for who in WHOSE)
-        self.hawsers, self.fenders, self.sensors = InService(), InService(), paragraph()
+        self.flng_draft, self.carrier_draft = (
+            NumberEdit(f"The {who}'s draft", DRAFT_TIP, None, "unknown") for who in WHOSE
+        )
+        self.hawsers, self.fenders, self.sensors = (
+            InService(),
+            InService(),
+            paragraph(tip="Each sensor fault that stands now"),
+        )
         form = QFormLayout()
         form.setVerticalSpacing(10)
         form.setHorizontalSpacing(16)

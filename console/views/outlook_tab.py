@@ -7,15 +7,17 @@ import numpy as np
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from console import wording
-from console.views.figures import Chart, JobBar, Table, chooser, figure
+from console.views.figures import MEASURES, JobBar, Table, chooser, figure
 from console.views.file_dialogs import ask_record
-from console.views.widgets import Elided, Key, Panel, button, column, label, row
+from console.views.plots.canvas import Canvas
+from console.views.plots.sheet import TIME, Axis, Plot, Series, Sheet, Style
+from console.views.widgets import Elided, Panel, button, column, label, row
 from console.watch import Watch
 from engine.analysis import BLOCK_S
 from engine.forecast.progress import Report
 from engine.history import History
 from engine.job import Job
-from engine.samples import GAP
+from engine.samples import GAP, Array
 from engine.sources import open_record
 
 if TYPE_CHECKING:
@@ -25,13 +27,29 @@ if TYPE_CHECKING:
     from engine.analysis.outlook_study import OutlookStudy
     from engine.forecast.workers import Workers
 
+FIRST_VIEW_S = 1.5 * 86_400  # of a study
 STATISTICS = {"mean": "Mean", "max": "Maximum", "min": "Minimum"}
+TIPS = {
+    title: f"The {title.lower()} that is expected over these ten minutes, ± its 95% band once there is one"
+    for title in STATISTICS.values()
+}
 
 
-def _legend() -> tuple[QWidget, ...]:
-    return (
-        *(Key("text"), label("measured", 12, "muted"), Key("instrument"), label("forecast", 12, "muted")),
-        *(Key("instrument", 0.3, 10), label("95% band", 12, "muted")),
+def _sheet(
+    channel: str, time: Axis, measured: tuple[Array, Array], forecast: tuple[Array, Array, Array, Array], style: Style
+) -> Sheet:
+    """`forecast` is the times, the means, and the band's two ends. A long line can be zoomed."""
+    times, mean, lower, upper = forecast
+    series = [
+        Series("95% band", "instrument", times, upper, "band", width=BLOCK_S, low=lower),
+        Series("measured", "text", *measured, style),
+        Series("forecast", "instrument", times, mean, style),
+    ]
+    return Sheet(
+        [Plot(time, Axis(wording.channel_title(channel, with_unit=True)), series)],
+        link=TIME * (style == "line"),
+        keys=[(each.name, each.colour, each.style) for each in (*series[1:], series[0])],
+        about="The chosen statistic of each ten minutes, drawn at their middle",
     )
 
 
@@ -43,11 +61,13 @@ class NextBlock(Panel):
         self._asked: tuple[History, int] | None = None
         self._shown: tuple[Blocks, LiveOutlook] | None = None
         self.title, self.note = Elided("", 13, bold=True), Elided("", 12, "muted")
-        self.chart, self.table = Chart("Hours into the record", symbols=True), Table()
+        self.chart, self.table = Canvas("Outlook"), Table("These ten minutes")
+        self.title.setToolTip("Counted from the start of the record or the operation")
+        self.note.setToolTip("The band is sized by the errors of this record's earlier outlooks")
         self._statistic = chooser(list(STATISTICS.values()), self._draw)
         self._statistic.setCurrentIndex(2)
         self.table.itemSelectionChanged.connect(self._draw)
-        heading = row((self.title, 1), *_legend(), self._statistic)
+        heading = row((self.title, 1), self._statistic)
         super().__init__(column(heading, self.note, (self.chart, 2), (self.table, 3), margins=(12, 8)))
 
     def refresh(self, watch: Watch | None) -> None:
@@ -86,7 +106,7 @@ class NextBlock(Panel):
                 if np.isnan(first.half_width).all()
                 else f"The 95% band rests on the last {first.judged} outlooks. It raises no alarm"
             )
-        self.table.fill(["Channel", "Model", *STATISTICS.values()], rows, names=2)
+        self.table.fill(["Channel", "Model", *TIPS], rows, 2, TIPS)
         self.table.horizontalHeader().setSectionResizeMode(1, self.table.horizontalHeader().ResizeMode.ResizeToContents)
         self._draw()
 
@@ -94,17 +114,17 @@ class NextBlock(Panel):
         return sorted(self._shown[0].channels, key=lambda name: name != GAP) if self._shown else []
 
     def _draw(self) -> None:
-        self.chart.getPlotItem().setVisible(self._shown is not None)
         if self._shown is None:
+            self.chart.show_sheet(Sheet())
             return
         (blocks, outlook), statistic = self._shown, self._statistic.currentIndex()
         channel = self._channels()[min(max(self.table.currentRow(), 0), len(blocks.channels) - 1)]
-        hours, following = (np.arange(len(blocks) + 1) + 0.5) * BLOCK_S / 3600, outlook.channels[channel]
+        times, following = (np.arange(len(blocks) + 1) + 0.5) * BLOCK_S, outlook.channels[channel]
         expected, half = following.expected[[statistic]], following.half_width[[statistic]]
-        self.chart.first.setData(hours[:-1], blocks.values[:, blocks.channels.index(channel), statistic])
-        self.chart.second.setData(hours[-1:][np.isfinite(expected)], expected[np.isfinite(expected)])
-        self.chart.show_band(hours[-1:], BLOCK_S / 3600, expected - half, expected + half)
-        self.chart.setLabel("left", wording.channel_title(channel, with_unit=True))
+        measured = times[:-1], blocks.values[:, blocks.channels.index(channel), statistic]
+        hours = Axis("Hours into the record", factor=1 / 3600, span=(0, times[-1] + BLOCK_S))
+        forecast = times[-1:], expected, expected - half, expected + half
+        self.chart.show_sheet(_sheet(channel, hours, measured, forecast, "marked"))
 
 
 def _outlook(history: History, until_s: float) -> "tuple[Blocks, LiveOutlook]":
@@ -123,18 +143,15 @@ class Study(Panel):
     def __init__(self, window: "MainWindow") -> None:
         self._window, self._subject = window, ""
         self._study: OutlookStudy | None = None
-        self.jobs, self.chart, self.table = JobBar(), Chart("Days into the record"), Table()
+        self.jobs, self.chart, self.table = JobBar(window.show_notice), Canvas("Study"), Table("Scores")
         self.open = button("Study a record…", self._ask, "It needs at least 37 hours; a row in ten minutes is enough")
         self.note = Elided("bnn beside lstm, ann and persistence, scored on a long record's last 20%", 12, "muted")
+        self.note.setToolTip("The input length is how many earlier blocks the networks are given")
         self._channel, self._statistic = chooser((), self._draw), chooser(list(STATISTICS.values()), self._draw)
-        heading = row(label("A long record", bold=True), 1, *_legend(), self._channel, self._statistic)
+        heading = row(label("A long record", bold=True), 1, self._channel, self._statistic)
         body = (self.note, (self.chart, 3), (self.table, 1), row(self.open, (self.jobs, 1)))
         super().__init__(column(heading, *body, margins=(12, 8)))
         self.table.setMinimumHeight(125)
-        self.chart.setMouseEnabled(x=True, y=False)
-        self.chart.setAutoVisible(y=True)
-        self.chart.setDefaultPadding(0.15)  # room for the band
-        self.chart.setToolTip("Drag to move in time; scroll to zoom")
         self._draw()
 
     def _ask(self) -> None:
@@ -147,23 +164,24 @@ class Study(Panel):
             from engine.analysis.outlook_study import study_outlook
 
             record = open_record(path, site)
-            return study_outlook(record, site, workers, report=report), wording.record_title(record, site)
+            own = record.site or site
+            return study_outlook(record, own, workers, report=report), wording.record_title(record, own)
 
-        self.jobs.start(Job(study))
+        self.jobs.start(study)
 
     def refresh(self) -> None:
-        if ended := self.jobs.collect():
-            self._window.show_notice(ended.error)
-            if ended.result is not None:
-                self._study, self._subject = ended.result
-                self._channel.clear()
-                for channel in ended.result[0].input_lengths:
-                    self._channel.addItem(wording.channel_title(channel), channel)
-                self._draw()
+        if (ended := self.jobs.collect()) and ended.result is not None:
+            self._study, self._subject = ended.result
+            self._channel.clear()
+            for channel in ended.result[0].input_lengths:
+                self._channel.addItem(wording.channel_title(channel), channel)
+            self._draw()
+            end_s = float(ended.result[0].series["time_s"].max())
+            self.chart.zoom_to((end_s - FIRST_VIEW_S, end_s))
         self.open.setEnabled(self.jobs.job is None)
 
     def _draw(self) -> None:
-        for part in (self._channel, self._statistic, self.chart.getPlotItem()):
+        for part in (self._channel, self._statistic):
             part.setVisible(self._study is not None)
         if self._study is None:
             return
@@ -174,15 +192,12 @@ class Study(Panel):
         )
         self.note.setText(f"{self._subject}; bnn is drawn; input length {self._study.input_lengths[channel]}")
         drawn = series[series["model"] == "bnn"]
-        days = drawn["time_s"].to_numpy() / 86_400
-        self.chart.first.setData(days, drawn["observed"].to_numpy())
-        self.chart.second.setData(days, drawn["mean"].to_numpy())
-        self.chart.show_band(days, BLOCK_S / 86_400, drawn["lower"].to_numpy(), drawn["upper"].to_numpy())
-        self.chart.setXRange(max(days[0], days[-1] - 1.5), days[-1], padding=0.02)
-        self.chart.setLabel("left", wording.channel_title(channel, with_unit=True))
-        measures = ("rmse", "mae", "skill", "coverage")
-        rows = [[row["model"], *(figure(m, row[m], channel) for m in measures)] for row in scores.to_dict("records")]
-        self.table.fill(["Model", "RMS error", "Mean abs. error", "R²", "Band coverage"], rows)
+        times, observed, mean, lower, upper = drawn[["time_s", "observed", "mean", "lower", "upper"]].to_numpy(float).T
+        days = Axis("Days into the record", factor=1 / 86_400, span=(times[0] - BLOCK_S, times[-1] + BLOCK_S))
+        self.chart.show_sheet(_sheet(channel, days, (times, observed), (times, mean, lower, upper), "line"))
+        rows = [[row["model"], *(figure(m, row[m], channel) for m in MEASURES)] for row in scores.to_dict("records")]
+        tips = dict(MEASURES.values())
+        self.table.fill(["Model", *tips], rows, tips=tips)
 
 
 class OutlookTab(QWidget):

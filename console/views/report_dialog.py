@@ -11,15 +11,15 @@ from PySide6.QtCore import QStandardPaths, QTimer, QUrl
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QWidget
 
-from console.views.dialogs import Dialog, paragraph
+from console import wording
+from console.views.dialogs import Dialog
 from console.views.figures import JobBar
 from console.views.file_dialogs import FileDialog, Mode, ask_file
-from console.views.widgets import Segments, button, column, row
+from console.views.widgets import Segments, button, column, paragraph, row
 from engine.analysis.reports.background import write_apart
 from engine.analysis.reports.order import Order
 from engine.errors import InputError
 from engine.forecast.models import HYBRID, MODEL_NAMES
-from engine.job import Job
 from engine.runner import RecordingRunner
 from engine.storage.recording import SUFFIX, is_recording
 
@@ -37,7 +37,7 @@ KINDS = {  # of source: its usual model, and what the dialog says of it
 
 
 class ReportDialog(Dialog):
-    def __init__(self, window: "MainWindow", source: Path | None = None) -> None:
+    def __init__(self, window: "MainWindow", source: Path | None = None, scale: float = 1.0) -> None:
         self._window, self._order, self._kind = window, Order(Path()), ""
         self._suggested, self._to_replace, self.written = "", Path(), Path()
         self.source, self.about = QLineEdit(readOnly=True, placeholderText="None chosen"), paragraph(role="muted")
@@ -68,12 +68,10 @@ class ReportDialog(Dialog):
         super().__init__(window, "Write a report", body, "Write", self._start)
         self.no.setText("Close")
         self.jobs.cancel.setText("Stop")
-        for widget in (file, folder, browse, self.open_it, self.jobs.cancel, *self.formats.buttons.values()):
-            widget.setAutoDefault(False)
         self._timer = QTimer(self, interval=100)
         self._timer.timeout.connect(self._follow)
         self._show_running(False)
-        self.choose_source(source or self._watched_path())
+        self.choose_source(source or self._watched_path(), scale)
 
     def _watched_path(self) -> Path | None:
         session, replay = self._window.live.session, self._window.replay
@@ -81,7 +79,7 @@ class ReportDialog(Dialog):
             return session.visit.path
         return replay.runner.path if replay and isinstance(replay.runner, RecordingRunner) else None
 
-    def choose_source(self, path: Path | None) -> None:
+    def choose_source(self, path: Path | None, scale: float = 1.0) -> None:
         """With no path, the record that the window has open."""
         window, name = self._window, ""
         if path is not None:
@@ -89,13 +87,15 @@ class ReportDialog(Dialog):
             is_recorded = path.suffix == SUFFIX or is_recording(path)
             self._kind, name = "folder" if path.is_dir() else "recording" if is_recorded else "record", str(path)
             site_path = None if self._kind == "recording" else window.site_path
-            self._order = Order(Path(), (path,), site=window.site if site_path else None, site_path=site_path)
+            self._order = Order(
+                Path(), (path,), site=window.site if site_path else None, site_path=site_path, scale=scale
+            )
         elif window.replay is not None:
             self._kind, name = "record", window.replay.name
             self._order = Order(Path(), record=window.replay.record, site=window.replay.site)
         usual, about = KINDS[self._kind]
         self.source.setText(name)
-        self.about.setText(about)
+        self.about.setText(about + f" It is read as a model test at {wording.scale(scale)}." * (scale != 1))
         for model, box in self.models.items():
             box.setChecked(model == usual)
             box.setEnabled(self._kind in ("record", "folder"))
@@ -143,7 +143,7 @@ class ReportDialog(Dialog):
             self._to_replace = out
             raise InputError(f"{out.name} is there already. Press Write again to replace it")
         self.written, self._to_replace = out.absolute(), Path()
-        self.jobs.start(Job(partial(write_apart, replace(self._order, out=self.written, models=models))))
+        self.jobs.start(partial(write_apart, replace(self._order, out=self.written, models=models)))
         self._show_running(True)
         self._timer.start()
 

@@ -29,10 +29,10 @@ def plain_tip(text: str) -> str:
 class RowModel(QAbstractTableModel):
     """A subclass gives `size` and `cells`."""
 
-    def __init__(self, widths: dict[str, int]) -> None:
-        """By heading, in pixels; 0 shares what is left."""
+    def __init__(self, widths: dict[str, int], tips: dict[str, str]) -> None:
+        """Both are by heading. A width is in pixels; 0 shares what is left."""
         super().__init__()
-        self.widths = widths
+        self.widths, self._tips = widths, tips
 
     def size(self) -> int:
         raise NotImplementedError
@@ -47,8 +47,12 @@ class RowModel(QAbstractTableModel):
         return 0 if parent.isValid() else len(self.widths)
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
-        is_heading = role == Role.DisplayRole and orientation is Qt.Orientation.Horizontal
-        return list(self.widths)[section] if is_heading else None
+        if orientation is not Qt.Orientation.Horizontal:
+            return None
+        heading = list(self.widths)[section]
+        if role == Role.ToolTipRole:
+            return plain_tip(self._tips.get(heading, ""))
+        return heading if role == Role.DisplayRole else None
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
         if role not in _SHOWN_ROLES:
@@ -56,7 +60,9 @@ class RowModel(QAbstractTableModel):
         text, symbol = self.cells(index.row())[index.column()]
         if role == Role.DecorationRole:
             return symbol and icon(symbol)
-        return text if role == Role.DisplayRole else plain_tip(text)
+        if role == Role.DisplayRole:
+            return text
+        return plain_tip(text) + self.headerData(index.column(), Qt.Orientation.Horizontal, role)
 
 
 _SHOWN_ROLES = {Role.DisplayRole.value, Role.DecorationRole.value, Role.ToolTipRole.value}
@@ -122,8 +128,8 @@ class _Listed(RowModel):
 class SituationTable(RowTable):
     """A row for each situation. The choice stays with its situation when the rows move, and goes when it goes."""
 
-    def __init__(self, widths: dict[str, int], name: str) -> None:
-        self._model = _Listed(widths)
+    def __init__(self, widths: dict[str, int], tips: dict[str, str], name: str) -> None:
+        self._model = _Listed(widths, tips)
         self._situations: list[str] = []
         super().__init__(self._model, name, row_height=38)
 

@@ -20,6 +20,14 @@ def label(text: str = "", pixels: int = 13, role: str = "", bold: bool = False, 
     return _dress(QLabel(), text, pixels, role, bold, tip)
 
 
+def paragraph(text: str = "", pixels: int = 13, role: str = "", bold: bool = False, tip: str = "") -> QLabel:
+    """A label that wraps."""
+    widget = label(text, pixels, role, bold, tip)
+    widget.setWordWrap(True)
+    widget.setMinimumWidth(40)
+    return widget
+
+
 def _dress(widget: QLabel, text: str, pixels: int, role: str, bold: bool, tip: str) -> QLabel:
     widget.setTextFormat(Qt.TextFormat.PlainText)
     widget.setText(text)

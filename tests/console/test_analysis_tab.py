@@ -12,8 +12,8 @@ from PySide6.QtWidgets import QApplication, QDialog, QMenu
 
 from console.theme import PALETTES
 from console.views.analysis.catalogue import VIEWS
-from console.views.analysis.colours import MOST_OVERLAID, OVERLAYS
 from console.views.importing.dialog import FOR_FOLDER
+from console.views.plots.colours import MOST_OVERLAID, OVERLAYS
 from engine.forecast.published.fitting import Trained, make_task
 from engine.forecast.published.mac_net import MacNet
 from engine.records.provenance import mark_simulated

@@ -58,7 +58,7 @@ def test_training_shows_its_losses_and_can_be_cancelled(watching, qtbot, tmp_pat
     qtbot.keyClick(watching, Qt.Key.Key_5, Qt.KeyboardModifier.ControlModifier)
     tab.model.setCurrentText("mac-net")
     tab.start_training(path)
-    qtbot.waitUntil(lambda: tab.losses.first.getData()[0] is not None, timeout=120_000)
+    qtbot.waitUntil(lambda: bool(tab.losses.sheet.plots), timeout=120_000)
     assert not tab.train.isEnabled()
     qtbot.mouseClick(tab.jobs.cancel, Qt.MouseButton.LeftButton)
     qtbot.waitUntil(lambda: tab.jobs.text.text() == "Cancelled", timeout=30_000)
@@ -92,7 +92,7 @@ def test_the_outlook_is_named_persistence_and_knows_only_the_past(watching, qtbo
         least = watching.watch.runner.history.samples(600 * block, 600 * block + 599.9).column("gap_m").min()
         assert cells(panel.table, 0)[:2] == ["Gap", "calibrated persistence"]
         assert cells(panel.table, 0)[-1] == f"{least:.2f} m"
-        assert len(panel.chart.first.getData()[0]) == block + 1
+        assert len(panel.chart.sheet.plots[0].series[1].x) == block + 1
         assert panel.note.text().startswith("No band yet")
     watching.seek(100)
     assert panel.table.rowCount() == 0
@@ -106,7 +106,7 @@ def test_a_long_record_is_studied(window, qtbot, save_table, tmp_path):
     study.start(path)
     qtbot.waitUntil(lambda: study.table.rowCount() > 0, timeout=120_000)
     assert [cells(study.table, row)[0] for row in range(4)] == ["bnn", "lstm", "ann", "persistence"]
-    drawn = study.chart.first.getOriginalDataset()[1]
+    drawn = study.chart.sheet.plots[0].series[1].y
     np.testing.assert_allclose(drawn, open_record(path).samples.values[-len(drawn) :, 0])
 
 

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QLabel, QPushButton
 
 from console.app import application
 from console.views.site_editor.editor import SiteEditor
-from console.views.site_editor.numbers import read_number, read_numbers, show_number
+from console.views.typed_numbers import read_number, read_numbers, show_number
 from engine.site import load_site
 from engine.site.keys import Kind, key_at
 from engine.site.reader import read_site_text

@@ -26,7 +26,7 @@ def test_a_file_is_scored_and_each_rule_lists_its_leads(panel, qtbot, eventful_p
     finish(qtbot, panel)
     assert "eventful" in panel.title.text()
     assert column(panel.table, 0)[panel.table.currentRow()] == "Gapwatch (site)"
-    assert panel.chart.ring.getData()[1].tolist() == [panel.tuning.site_trial.score.warned(8)]
+    assert panel.chart.sheet.plots[0].series[-1].y.tolist() == [panel.tuning.site_trial.score.warned(8)]
     (began,) = column(panel.breaches, 0)
     assert "0:06:30" < began < "0:06:45"
     panel.table.selectRow(column(panel.table, 1).index("gap under 3.15 m"))

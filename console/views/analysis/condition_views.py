@@ -7,7 +7,7 @@ import numpy as np
 
 from console.views.analysis.motion_views import columns_for
 from console.views.analysis.selection import Selection, Shown
-from console.views.analysis.sheet import FAINT, Axis, Plot, Series, Sheet
+from console.views.plots.sheet import FAINT, Axis, Plot, Series, Sheet
 from engine.analysis.loadings import LOADINGS, matched_cases
 from engine.samples import DOFS, FLNG
 

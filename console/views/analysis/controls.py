@@ -6,9 +6,9 @@ from functools import partial
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QMenu, QPushButton, QWidget
 
-from console.views.analysis.colours import MOST_OVERLAID
 from console.views.figures import chooser
-from console.views.file_dialogs import USUAL_SCALE
+from console.views.file_dialogs import SCALE_TIP, USUAL_SCALE
+from console.views.plots.colours import MOST_OVERLAID
 from console.views.widgets import Segments, button, row
 from engine.forecast.models import HYBRID, MODEL_NAMES
 from engine.forecast.protocol import HORIZONS_S
@@ -115,7 +115,7 @@ class ScaleSwitch(QWidget):
         self._changed, self._is_model, self._offered = changed, False, 1.0
         tip = "Axes, tables and exports follow. At model scale, motions are in centimetres"
         self.switch = Segments("", {False: "Full scale", True: "Model"}, self.choose, tip)
-        self.ratio = _Ratio(prefix="1:", minimum=1.01, maximum=MAX_SCALE, decimals=3)
+        self.ratio = _Ratio(prefix="1:", minimum=1.01, maximum=MAX_SCALE, decimals=3, toolTip=SCALE_TIP)
         self.ratio.setKeyboardTracking(False)
         self.ratio.setButtonSymbols(QDoubleSpinBox.ButtonSymbols.NoButtons)
         self.ratio.setFixedWidth(64)

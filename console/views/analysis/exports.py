@@ -11,8 +11,8 @@ from PySide6.QtGui import QColor, QImage, QImageWriter, QPaintDevice, QPainter
 from PySide6.QtSvg import QSvgGenerator
 
 from console.theme import PALETTES, font
-from console.views.analysis.painting import SheetPainter
-from console.views.analysis.sheet import Sheet, Span
+from console.views.plots.painting import SheetPainter
+from console.views.plots.sheet import Sheet, Span
 from engine.forecast.progress import Progress, Report
 from engine.outputs.journal_table import as_text
 from engine.records.output import output_bytes, output_file

@@ -11,9 +11,8 @@ from PySide6.QtWidgets import QHeaderView
 
 from console import wording
 from console.theme import font
-from console.views.analysis.frames import brief
 from console.views.figures import Table
-from console.views.rows import plain_tip
+from console.views.plots.frames import brief
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -24,10 +23,9 @@ NAME_PIXELS = 230
 
 class FigureTable(Table):
     def __init__(self) -> None:
-        super().__init__()
+        super().__init__("Figures")
         self.shown: pd.DataFrame | None = None
         self._widths: list[int] = []
-        self.setAccessibleName("Figures")
         self.setFont(font(12))
         self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.horizontalHeader().setFont(font(12))
@@ -45,15 +43,14 @@ class FigureTable(Table):
         header, rows = list(table.columns), table.head(MOST_ROWS).to_dict("records")
         texts = [[_text(str(key), value, row.get("Std dev", 1)) for key, value in row.items()] for row in rows]
         names = sum(isinstance(value, str) for value in rows[0].values())
-        self.fill(header, texts, names)
+        self.fill(
+            header, texts, names, {each: tips.get(each) or tips.get(each.partition(",")[0], "") for each in header}
+        )
         metrics = self.fontMetrics()
         self._widths = [
             min(NAME_PIXELS, 19 + max(map(metrics.horizontalAdvance, {heading, *(row[place] for row in texts)})))
             for place, heading in enumerate(header)
         ]
-        for place, heading in enumerate(header):
-            if item := self.horizontalHeaderItem(place):
-                item.setToolTip(plain_tip(tips.get(heading, "")))
         self._share_width()
 
     def height_for_rows(self) -> int:

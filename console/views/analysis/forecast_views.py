@@ -4,7 +4,7 @@ import pandas as pd
 
 from console.views.analysis.motion_views import columns_for, down_the_columns
 from console.views.analysis.selection import Selection, title_of
-from console.views.analysis.sheet import FAINT, TIME, Axis, Colour, Plot, Series, Sheet, Style
+from console.views.plots.sheet import FAINT, TIME, Axis, Colour, Plot, Series, Sheet, Style
 from engine.forecast.protocol import HORIZONS_S
 from engine.samples import GAP
 

@@ -8,7 +8,7 @@ import pandas as pd
 
 from console.views.analysis.motion_views import NO_PAIR, in_time
 from console.views.analysis.selection import Selection
-from console.views.analysis.sheet import FAINT, TIME, Axis, Colour, Plot, Series, Sheet, Style
+from console.views.plots.sheet import FAINT, TIME, Axis, Colour, Plot, Series, Sheet, Style
 from engine.analysis.extremes import ASSUMPTIONS, STORM_S
 from engine.samples import GAP
 
@@ -17,12 +17,21 @@ INDEX_NOTE = (
     "relative motion. Gapwatch never alarms on it."
 )
 INDEX_TIPS = {
-    "Missed, s": "The gap was past its limit, and the index was not",
-    "False, s": "The index was past the limit, and the gap was not",
+    "RMS error": "The root of the mean square of the index less the gap",
+    "Mean error": "The mean of the index less the gap; positive if it reads too wide",
+    "Most too wide": "The most by which the index read wider than the gap",
+    "Missed": "The gap was past its limit, and the index was not",
+    "False": "The index was past the limit, and the gap was not",
 }
 EXTREME_TIPS = {
+    "Least": "The narrowest gap in the record",
+    "At": "When the gap was narrowest",
+    "Mean": "Of the gap",
+    "Std dev": "The gap's standard deviation",
+    "3 h least": "The most probable least gap in three hours at full scale",
+    **dict.fromkeys(("From", "To"), "The interval of the least gap in three hours, nominally 95%"),
     "Breaches": "Of the gap averaged over 0.8 s; dips within 30 s of each other are one. Both are at full scale",
-    "Past, s": "The time that the gap was past its limit",
+    "Past": "The time that the gap was past its limit",
     "Shape": "Of the Weibull tail. A Gaussian gap has 2; less is a longer tail",
 }
 
@@ -88,14 +97,12 @@ def gap_extremes(chosen: Selection) -> Sheet:
     limits = [Series(name, "muted", np.full(2, limit), heights, "dashed") for name, limit in _limits(chosen)]
     rates = Axis("Minima this low or lower", "per full-scale hour", log=True)
     plot = Plot(Axis("Gap", unit, length), rates, limits + series, [("once in 3 h", 3600 / STORM_S)])
-    tips = EXTREME_TIPS | {f"3 h least, {unit}": "The most probable least gap in three hours at full scale"}
-    tips |= dict.fromkeys((f"From, {unit}", f"To, {unit}"), "The interval of that estimate, nominally 95%")
     keys: list[tuple[str, Colour, Style]] = [
         *chosen.keys("dots"),
         ("Fitted tail", series[0].colour if len(rows) == 1 else "muted", "line"),
     ]
     keys += [(limit.name.capitalize(), limit.colour, limit.style) for limit in limits]
-    return Sheet([plot], keys=keys, table=pd.DataFrame(rows), tips=tips, note=" ".join([*doubts, ASSUMPTIONS]))
+    return Sheet([plot], keys=keys, table=pd.DataFrame(rows), tips=EXTREME_TIPS, note=" ".join([*doubts, ASSUMPTIONS]))
 
 
 def _limits(chosen: Selection) -> list[tuple[str, float]]:

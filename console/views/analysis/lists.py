@@ -2,16 +2,16 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QEvent, QSize, Qt
-from PySide6.QtGui import QColor, QIcon, QKeyEvent, QPainter, QPixmap
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QColor, QIcon, QPainter, QPixmap
 from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem
 
 import resources
 from console import wording
 from console.theme import font, palette
 from console.views.analysis.catalogue import SECTIONS, VIEWS
-from console.views.analysis.colours import colour_of
 from console.views.analysis.shelf import Entry
+from console.views.plots.colours import colour_of
 from console.views.rows import plain_tip
 from console.views.widgets import BOLD
 
@@ -54,8 +54,8 @@ class ViewList(_List):
             heading = self.add_row(section.upper())
             heading.setFlags(Qt.ItemFlag.NoItemFlags)
             heading.setFont(font(10, BOLD))
-            for title in views:
-                self.add_row(title)
+            for title, view in views.items():
+                self.add_row(title).setToolTip(plain_tip(view.tip))
         self.setMaximumHeight(ROW * self.count() + 2)
         self.setCurrentRow(1)
         self.currentRowChanged.connect(lambda _: chosen())
@@ -104,13 +104,6 @@ class RecordList(_List):
             tick = Qt.CheckState.Unchecked if entry.colour is None else Qt.CheckState.Checked
             item.setData(Qt.ItemDataRole.CheckStateRole, tick if entry.studied else None)
         self.blockSignals(False)
-
-    def event(self, event: QEvent) -> bool:
-        """Here Space ticks a record, and does not pause the replay."""
-        if isinstance(event, QKeyEvent) and event.type() is QEvent.Type.ShortcutOverride and event.text() == " ":
-            event.accept()
-            return True
-        return super().event(event)
 
 
 def _state(entry: Entry) -> str:

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from console.views.analysis.selection import Selection, title_of
-from console.views.analysis.sheet import FREQUENCY, TIME, Axis, Plot, Series, Sheet, Style
 from console.views.analysis.tables import SPECTRA_TIPS, STATISTICS_TIPS, spectra_rows, statistics_rows
+from console.views.plots.sheet import FREQUENCY, TIME, Axis, Plot, Series, Sheet, Style
 from engine.analysis.spectra import WAVE_BAND_HZ
 from engine.analysis.studied import scatter
 from engine.samples import PAIR, RELATIVE

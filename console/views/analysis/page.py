@@ -14,15 +14,14 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from console import wording
 from console.views.analysis import exports
-from console.views.analysis.canvas import HINT, Canvas
 from console.views.analysis.figure_table import MOST_ROWS, FigureTable
-from console.views.analysis.sheet import Sheet
 from console.views.figures import JobBar
 from console.views.file_dialogs import ask_file
-from console.views.widgets import Elided, button, column, label, row
+from console.views.plots.canvas import HINT, Canvas
+from console.views.plots.sheet import Sheet
+from console.views.widgets import Elided, button, column, paragraph, row
 from engine.errors import InputError
 from engine.forecast.progress import Report
-from engine.job import Job
 
 if TYPE_CHECKING:
     from engine.analysis.scale_units import Units
@@ -37,9 +36,9 @@ class Page(QWidget):
         super().__init__()
         self._notify, self._title, self._caption = notify, "", ""
         self._units: Units | None = None
-        self.canvas, self.table, self.jobs = Canvas(), FigureTable(), JobBar()
-        self.note, self.readout = label("", 12, "muted"), Elided("", 12, bold=True)
-        self.note.setWordWrap(True)
+        self.canvas, self.table, self.jobs = Canvas(), FigureTable(), JobBar(notify)
+        self.note, self.readout = paragraph("", 12, "muted"), Elided("", 12, bold=True)
+        self.readout.setToolTip("Where the two cursors stand, and how far apart")
         self.cursors = button("Cursors", self.canvas.toggle_cursors, CURSOR_TIP)
         self.cursors.setCheckable(True)
         self.tools = QWidget()
@@ -64,16 +63,15 @@ class Page(QWidget):
         self._show_table()
 
     def refresh(self) -> None:
-        if ended := self.jobs.collect():
+        if self.jobs.collect():
             self.jobs.hide()
-            self._notify(ended.error)
 
     def _show_table(self) -> None:
         sheet, cursors = self.canvas.sheet, self.canvas.cursors
         self.cursors.setChecked(bool(cursors))
         self.readout.setVisible(bool(cursors))
         if cursors and self._units is not None:
-            from console.views.analysis.tables import STATISTICS_TIPS, cursor_rows
+            from console.views.analysis.tables import CURSOR_TIPS, cursor_rows
 
             axis = sheet.plots[0].x
             places = {"A": cursors[0], "B": cursors[1], "B − A": cursors[1] - cursors[0]}
@@ -83,7 +81,7 @@ class Page(QWidget):
                     f"{name}: {wording.number(at * axis.factor, digits)} {axis.unit}" for name, at in places.items()
                 )
             )
-            self.table.show_figures(cursor_rows(sheet, self._units, cursors), STATISTICS_TIPS)
+            self.table.show_figures(cursor_rows(sheet, self._units, cursors), CURSOR_TIPS)
         else:
             self.table.show_figures(sheet.table, sheet.tips)
         self._fit_table()
@@ -131,7 +129,7 @@ class Page(QWidget):
             return True
 
         self.jobs.show()
-        self.jobs.start(Job(write))
+        self.jobs.start(write)
 
     def export_table(self, path: Path) -> None:
         if (table := self.table.shown) is not None:

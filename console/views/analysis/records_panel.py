@@ -7,14 +7,13 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QWidget
 
-from console.views.analysis.colours import MOST_OVERLAID
 from console.views.analysis.controls import menu_button
 from console.views.analysis.lists import RecordList
 from console.views.analysis.shelf import Entry, Shelf
 from console.views.figures import JobBar
 from console.views.file_dialogs import FileDialog, Mode, ask_scale
+from console.views.plots.colours import MOST_OVERLAID
 from console.views.widgets import column, label, row
-from engine.job import Job
 from engine.records.choices import ImportChoices
 from engine.records.record import Record
 
@@ -27,7 +26,7 @@ class RecordsPanel(QWidget):
         super().__init__()
         self._window, self._changed, self.shelf = window, changed, Shelf()
         self._followed: Record | None = None
-        self.list, self.jobs = RecordList(self.tick), JobBar()
+        self.list, self.jobs = RecordList(self.tick), JobBar(self.shelf.notices.append)
         adding = {
             "Files…": partial(self._ask, folder=False, model=False),
             "A folder…": partial(self._ask, folder=True, model=False),
@@ -81,10 +80,10 @@ class RecordsPanel(QWidget):
             ImportDialog(self._window, entry.path, self._window.site, partial(self._read_again, entry.path)).show()
 
     def _read_again(self, path: Path, choices: ImportChoices) -> None:
-        source = self.shelf.source
+        source = self.shelf.source, self.shelf.source_scale
         self.shelf.retry_beside(path)
         self.add(path, choices=choices)
-        self.shelf.source = source  # a report is still of the folder
+        self.shelf.source, self.shelf.source_scale = source  # a report is still of the folder
 
     def refresh(self) -> None:
         shelf, watch = self.shelf, self._window.watch
@@ -94,7 +93,6 @@ class RecordsPanel(QWidget):
             shelf.follow(record, watch.site if watch else self._window.site)
         if (ended := self.jobs.collect()) and ended.result is None:
             shelf.forget_waiting()
-            shelf.notices.extend([ended.error] * bool(ended.error))
             changed = True
         changed |= shelf.take_folders()
         while shelf.opened:
@@ -105,7 +103,7 @@ class RecordsPanel(QWidget):
             if entry.studied is not None and entry.wants_tick and entry in shelf.entries:
                 shelf.tick(entry, True)
         if self.jobs.job is None and (shelf.waiting or shelf.folders):
-            self.jobs.start(Job(shelf.open_waiting))
+            self.jobs.start(shelf.open_waiting)
         self.jobs.setVisible(self.jobs.job is not None)
         if shelf.notices:
             self._window.show_notice(

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
 from console import wording
-from console.views.analysis.sheet import Axis, Colour, Sheet, Style
 from console.views.analysis.shelf import Entry
+from console.views.plots.sheet import Axis, Colour, Sheet, Style
 from engine.samples import CARRIER, DOFS, FLNG, GAP, PAIR, RELATIVE, WAVE
 
 if TYPE_CHECKING:

@@ -11,7 +11,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from console.views.analysis.colours import MOST_OVERLAID
+from console.views.plots.colours import MOST_OVERLAID
 from engine.errors import InputError
 from engine.forecast.progress import Progress, Report
 from engine.records.choices import ImportChoices, Unsettled
@@ -60,6 +60,7 @@ class Shelf:
     entries: list[Entry] = field(default_factory=list)
     folders: list[Folder] = field(default_factory=list)  # whose records are not yet entries
     source: Path | None = None  # the folder or record last added
+    source_scale: float = 1.0  # and the scale that it was added at
     opened: deque[Entry] = field(default_factory=deque)  # by the worker, and not yet taken by the screen
     notices: deque[str] = field(default_factory=lambda: deque(maxlen=3))
 
@@ -87,7 +88,7 @@ class Shelf:
             self.folders.append(Folder(path, site, scale))
         else:
             self._put(Entry(path.name, path, partial(_read, path, site, scale, choices)))
-        self.source = path
+        self.source, self.source_scale = path, scale
 
     def take_folders(self) -> bool:
         """Whether any had been listed. A folder's first record is ticked."""

@@ -1,5 +1,6 @@
 """The Analysis tab: records and views to the left, the chosen view to the right."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -16,14 +17,13 @@ from console.views.analysis.lists import ViewList
 from console.views.analysis.page import Page
 from console.views.analysis.records_panel import RecordsPanel
 from console.views.analysis.selection import BOTH, Selection, Shown, channel_groups
-from console.views.analysis.sheet import Sheet
 from console.views.figures import JobBar
 from console.views.file_dialogs import ask_file
+from console.views.plots.sheet import Sheet
 from console.views.rows import plain_tip
 from console.views.widgets import Elided, Panel, button, column, label, row, rule
 from engine.errors import InputError
 from engine.forecast.progress import Report
-from engine.job import Job
 
 if TYPE_CHECKING:
     from console.window import MainWindow
@@ -41,7 +41,7 @@ class AnalysisTab(QWidget):
         side = Panel(column((self.records, 1), rule(), self.views, spacing=4, margins=(6, 6)))
         side.setFixedWidth(SIDE_PIXELS)
 
-        self.page, self.jobs = Page(window.show_notice), JobBar()
+        self.page, self.jobs = Page(window.show_notice), JobBar(window.show_notice)
         self.title, self.caption = label("", 15, bold=True), Elided("", 12, "muted")
         self.scale = ScaleSwitch(self.show_view)
         self.controls = Controls(self.show_view, self.run_models, self._ask_for_coupling)
@@ -57,8 +57,7 @@ class AnalysisTab(QWidget):
     def refresh(self) -> None:
         self.records.refresh()
         self.page.refresh()
-        if ended := self.jobs.collect():
-            self._window.show_notice(ended.error)
+        ended = self.jobs.collect()
         if is_restyled := self._palette is not palette():
             self._palette = palette()
             self.records.list.restyle()
@@ -97,7 +96,9 @@ class AnalysisTab(QWidget):
             sheet = Sheet(note=str(error))
         if sheet.plots:
             undrawn = chosen.undrawn(sheet) if view.about == "ticked" else ""
-            sheet = replace(sheet, note=" ".join(filter(None, (sheet.note, undrawn, chosen.left_out()))))
+            sheet = replace(
+                sheet, note=" ".join(filter(None, (sheet.note, undrawn, chosen.left_out()))), about=view.tip
+            )
         self.caption.setText(chosen.caption(named=len(records) == 1))
         self.caption.setToolTip(plain_tip(chosen.caption(named=True)))
         self.page.show_sheet(sheet, units, title, chosen.caption(named=True))
@@ -118,7 +119,7 @@ class AnalysisTab(QWidget):
 
     def run_models(self) -> None:
         for record in self._records_for(VIEWS["Skill"]):
-            self._start(Job(partial(record.studied.run_models, self.controls.models)))
+            self._start(partial(record.studied.run_models, self.controls.models))
 
     def find_coupling(self, path: Path | None) -> None:
         """From a saved model, or else from one trained now."""
@@ -133,7 +134,7 @@ class AnalysisTab(QWidget):
             studied.coupling = saved_coupling(path, *subject) if path else trained_coupling(*subject, report)
             return True
 
-        self._start(Job(find))
+        self._start(find)
 
     def _ask_for_coupling(self, saved: bool) -> None:
         if saved:
@@ -141,14 +142,14 @@ class AnalysisTab(QWidget):
         else:
             self.find_coupling(None)
 
-    def _start(self, job: Job[bool]) -> None:
-        self.jobs.start(job)
+    def _start(self, work: Callable[["Workers", Report], bool]) -> None:
+        self.jobs.start(work)
         self.show_view()
 
     def _open_report(self) -> None:
         from console.views.report_dialog import ReportDialog
 
-        ReportDialog(self._window, self.records.shelf.source).show()
+        ReportDialog(self._window, self.records.shelf.source, self.records.shelf.source_scale).show()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         self._window.dragEnterEvent(event)

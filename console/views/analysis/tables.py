@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import pandas as pd
 
 from console.views.analysis.selection import Selection, title_of
-from console.views.analysis.sheet import TIME, Sheet
+from console.views.plots.sheet import TIME, Sheet
 from engine.analysis.channels import Channel
 from engine.analysis.scale_units import Units
 from engine.analysis.spectra import WAVE_BAND_HZ
@@ -20,17 +20,28 @@ HEADINGS = {
     "highest_third": "Top third",
 }
 STATISTICS_TIPS = {
+    "Mean": "Of the known samples",
+    "Std dev": "σ, the standard deviation. Nothing is filtered or detrended",
+    "Least": "The lowest sample that is believed",
+    "Greatest": "The highest sample that is believed",
     "Samples": "Those that are known and believed",
     "Missing, %": "Of the record's span: empty cells, absent rows and wild samples",
     "Wild": "Samples left out because no vessel could have produced them, or the sensor had frozen",
     "2σ": "The significant amplitude: twice the standard deviation",
     "Top third": "The significant amplitude as the mean of the highest third of the cycles' half heights",
     "Tz, s": "The mean period between up-crossings of the mean",
-    "Skewness": "0 for a Gaussian",
-    "Kurtosis": "3 for a Gaussian",
+    "Skewness": "How lopsided the distribution is: 0 for a Gaussian",
+    "Kurtosis": "How heavy its tails are: 3 for a Gaussian",
+}
+CURSOR_TIPS = {heading: f"Between the cursors. {tip}" for heading, tip in STATISTICS_TIPS.items()} | {
+    "At A": "The sample nearest to cursor A",
+    "At B": "The sample nearest to cursor B",
+    "B − A": "The change from one cursor to the other",
 }
 SPECTRA_TIPS = {
-    "Peak, s": "Unknown if it is slower than a segment can resolve",
+    "Peak, s": "The period of the highest peak. Unknown if it is slower than a segment can resolve",
+    "Wave peak, s": "The period of the highest peak among the waves' periods",
+    "Resolution, mHz": "The step from one frequency to the next",
     "Slow, %": f"Of the variance, at periods over {1 / WAVE_BAND_HZ[0]:g} s at full scale",
     "Waves, %": f"Of the variance, at periods of {1 / WAVE_BAND_HZ[1]:g} to {1 / WAVE_BAND_HZ[0]:g} s at full scale",
     "Segments": "How many were averaged. With few, the spectrum is noisy",

@@ -11,13 +11,14 @@ from PySide6.QtWidgets import QBoxLayout, QWidget
 
 from console import wording
 from console.import_wording import in_words
-from console.views.dialogs import Dialog, paragraph
+from console.views.dialogs import Dialog
 from console.views.figures import chooser
 from console.views.importing.channels import Channels
 from console.views.importing.data_view import DataView
 from console.views.importing.fields import Draft, Pick
 from console.views.importing.settings import TITLES, Settings
-from console.views.widgets import column, row
+from console.views.rows import plain_tip
+from console.views.widgets import column, paragraph, row
 from engine.errors import InputError
 from engine.job import Job
 from engine.records.choices import ImportChoices, make_choices
@@ -48,6 +49,7 @@ class ImportDialog(Dialog):
 
         self.settings, self.channels, self.data = Settings(self.draft, path, site), Channels(self.draft), DataView()
         self.status, self.notes = paragraph("Reading…", bold=True), paragraph(role="muted")
+        self.status.setToolTip("What comes of reading the file with these choices")
         self.notes.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.notes.setFixedHeight(2 * self.notes.fontMetrics().lineSpacing() + 2)
         self.saving = chooser(SAVING, tip="Saved choices are found by themselves, here and on the command line")
@@ -127,6 +129,7 @@ class ImportDialog(Dialog):
     def _say(self, status: str, notes: Sequence[str] = ()) -> None:
         self.status.setText(in_words(status))
         self.notes.setText(" ".join(map(in_words, reversed(notes))) + self._unread)
+        self.notes.setToolTip(plain_tip(self.notes.text()))  # there is room for two lines
 
     def _finish(self) -> None:
         own, saving = choices_path(self._path), self.saving.currentText()

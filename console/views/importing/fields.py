@@ -4,11 +4,11 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QSizePolicy, QWidget
 
 from console.views.file_dialogs import ask_file
-from console.views.site_editor.numbers import read_number, read_numbers, show_number
+from console.views.typed_numbers import read_number, read_numbers, show_number
 from console.views.widgets import Elided, button, row
 
 Key = tuple[str, ...]
@@ -46,7 +46,6 @@ class Pick(QComboBox):
         self._options: Mapping[Any, str] = {}
         self.setAccessibleName(name)
         self.setToolTip(tip)
-        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.setMaxVisibleItems(25)
         self.offer(options)
@@ -60,8 +59,18 @@ class Pick(QComboBox):
             self.clear()
             for value, text in options.items():
                 self.addItem(text, value)
-            self.view().setMinimumWidth(min(600, self.view().sizeHintForColumn(0) + 30))
         self.setCurrentIndex(list(options).index(chosen))
+
+    def sizeHint(self) -> QSize:
+        """Whatever it holds."""
+        return QSize(60, super().sizeHint().height())
+
+    minimumSizeHint = sizeHint
+
+    def showPopup(self) -> None:
+        """The list is not made before it is needed: there are fifty of these."""
+        self.view().setMinimumWidth(min(600, self.view().sizeHintForColumn(0) + 30))
+        super().showPopup()
 
 
 class Number(QLineEdit):
@@ -95,7 +104,6 @@ class FileField(QWidget):
         self._name, self._button = Elided(), button("", self._press, tip)
         self.setAccessibleName(name)
         self._button.setAccessibleName(name)
-        self._button.setAutoDefault(False)
         self.setLayout(row((self._name, 1), self._button))
         self._show()
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QFormLayout, QLabel, QLayout, QWidget
 
+from console.views.file_dialogs import SCALE_TIP
 from console.views.importing.fields import Draft, FileField, Number, Pick, Tick
 from console.views.widgets import Elided, Panel, label, row
 from engine.records.axes import all_axes
@@ -24,8 +25,8 @@ TITLES = {
 }  # fmt: skip
 
 
-def _unit(text: str) -> QLabel:
-    return label(text, 12, "muted")
+def _unit(text: str, tip: str = "") -> QLabel:
+    return label(text, 12, "muted", tip=tip)
 
 
 class Settings(Panel):
@@ -66,10 +67,11 @@ class Settings(Panel):
         heading = Number(
             draft, ("heading_deg",), "Heading", "0", "How far to port of that forward the bows point at rest"
         )
+        scale = Number(draft, ("scale",), "Scale", "?", SCALE_TIP)
         order = Pick(draft, ("rotation_order",), "Rotations", {None: orders.pop("zyx")} | orders, orders_tip)
         self._section("What a gap needs", {
             "Site": row(here, (Elided(site.name), 1), spacing=2),
-            "Scale": row(_unit("1 :"), Number(draft, ("scale",), "Scale", "?"), _unit("1 for full scale"), 1),
+            "Scale": row(_unit("1 :", SCALE_TIP), scale, _unit("1 for full scale", SCALE_TIP), 1),
             "Axes": Pick(draft, ("axes",), "Axes", axes, "Where the file's axes point. Angles turn right-handed"),
             "Heading": row(heading, _unit("° to port of that, at rest"), 1),
             "Rotations": order,
@@ -79,7 +81,8 @@ class Settings(Panel):
 
         self.second = file("second_file", "The other vessel's file", "Join the other vessel's file to this one")
         self._second_zero = file("second_zero_file", "Its still-water record", "The still-water record for that file")
-        self._delay = row(Number(draft, ("second_delay_s",), "Delay", "0"), _unit("s, added to its time"), 1)
+        delay = Number(draft, ("second_delay_s",), "Delay", "0", "How much later the second file began")
+        self._delay = row(delay, _unit("s, added to its time"), 1)
         self._section("Second file", {"File": self.second, "Zero": self._second_zero, "Delay": self._delay})
         self._show_rows(has_sheets=False)
 

@@ -62,6 +62,7 @@ class _View(QWidget):
         self.shapes: list[Shape] = []
         self.picked: list[Shape] = []
         self.setMinimumHeight(100)
+        self.setToolTip("The site at rest, to the scale of the bar. The part that is being edited is picked out")
 
     def follow(self, site: Site, carrier: int, path: KeyPath) -> None:
         self.shapes = self._make(site, carrier)

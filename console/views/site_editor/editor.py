@@ -8,19 +8,18 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
+from console.file_commands import SITE_FILES
 from console.views.file_dialogs import ask_file
 from console.views.site_editor import saving
-from console.views.site_editor.form import paragraph
 from console.views.site_editor.sections import FAULT_MARK
 from console.views.site_editor.workbench import Workbench
-from console.views.widgets import Elided, button, column, label, row
+from console.views.widgets import Elided, button, column, label, paragraph, row
 from engine.errors import InputError
 from engine.site import Site
 from engine.site.draft import Draft
 from engine.site.editing import describe_changes
 from engine.site.reader import read_site_text
 
-SITE_FILES = "Sites (*.toml)"
 IDLE_LOCK_MINUTES = 5
 
 

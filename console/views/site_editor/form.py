@@ -11,20 +11,13 @@ from PySide6.QtWidgets import QGridLayout, QLabel, QPushButton, QWidget
 from console.views.site_editor import words
 from console.views.site_editor.inputs import Chosen, Input, Switch, Ticked, Typed
 from console.views.site_editor.sections import FAULT_MARK, has_page
-from console.views.widgets import Item, button, column, label, row, rule
+from console.views.widgets import Item, button, column, label, paragraph, row, rule
 from engine.catalogue import ALARMS
 from engine.site.base import KeyPath
 from engine.site.draft import Draft
 from engine.site.keys import Key, Kind, key_at
 
 LABEL_WIDTH = 170
-
-
-def paragraph(text: str = "", pixels: int = 12, role: str = "muted", bold: bool = False) -> QLabel:
-    widget = label(text, pixels, role, bold)
-    widget.setWordWrap(True)
-    widget.setMinimumWidth(40)
-    return widget
 
 
 class Form(QWidget):
@@ -46,11 +39,13 @@ class Form(QWidget):
         self._grid.setColumnStretch(1, 1)
         self._grid.setSpacing(8)
         key, is_entry = key_at(page), bool(page) and isinstance(page[-1], int)
-        self.heading = paragraph(title, 17, "", bold=True)
+        self.heading = paragraph(title, 17, bold=True)
         top = row((self.heading, 1), *(self._entry_buttons(page) if is_entry else []))
         about = key.name if not is_entry else ""
         introduction = words.INTRODUCTIONS.get(about) or (key.description if about and page else "")
-        layout = column(top, *([paragraph(introduction)] if introduction else []), self._note(page), margins=(16, 12))
+        layout = column(
+            top, *([paragraph(introduction, 12, "muted")] if introduction else []), self._note(page), margins=(16, 12)
+        )
         layout.addSpacing(4)
         layout.addLayout(self._grid)
         layout.addStretch(1)
@@ -92,14 +87,14 @@ class Form(QWidget):
             if self.inputs:
                 self._add_row(None, rule())
             if key.kind is Kind.ENTRIES:
-                self._add_row(paragraph(words.title(key), 13, "", bold=True), paragraph(key.description))
+                self._add_row(paragraph(words.title(key), bold=True), paragraph(key.description, 12, "muted"))
                 self._add_entries(path)
             elif key.default is None:
                 self._add_field(path, key, Switch(key), bold=True)
                 if self._draft.value(path) is not None:
                     self._add_table(path)
             else:
-                self._add_row(paragraph(words.title(key), 13, "", bold=True), paragraph(key.description))
+                self._add_row(paragraph(words.title(key), bold=True), paragraph(key.description, 12, "muted"))
                 self._add_table(path)
 
     def _add_advice(self, advice: Key) -> None:
@@ -109,10 +104,9 @@ class Form(QWidget):
 
     def _add_field(self, path: KeyPath, key: Key, field: Input, bold: bool = False) -> None:
         self._connect(path, field)
-        name = paragraph(words.title(key), 13, "", bold)
-        name.setToolTip(f"{key.name} in the site file")
+        name = paragraph(words.title(key), bold=bold, tip=f"{key.name} in the site file")
         name.setMinimumHeight(26)
-        about: list[Item] = [(paragraph(key.description), 1)] if key.description else []
+        about: list[Item] = [(paragraph(key.description, 12, "muted"), 1)] if key.description else []
         if field.is_narrow:
             field.setMinimumWidth(130)
         body = row(field, *about or [1]) if field.is_narrow else column(field, *about, spacing=2)
@@ -127,7 +121,7 @@ class Form(QWidget):
             table.addWidget(label(words.title(inner), 12, "muted", tip=inner.description), 0, place)
         for index, entry in enumerate(entries):
             line, here = 2 * index + 1, (*path, index)
-            table.addWidget(label(str(index + 1), 13, "muted"), line, 0)
+            table.addWidget(label(str(index + 1), 13, "muted", tip="Its number in the list"), line, 0)
             if key.has_named_entries:
                 name = self.fontMetrics().elidedText(entry.get("name", "No name"), Qt.TextElideMode.ElideRight, 240)
                 table.addWidget(button(name.replace("&", "&&"), partial(self.page_wanted.emit, here)), line, 1)

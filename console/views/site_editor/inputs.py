@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QGridLayout, QLineEdit, QWid
 
 from console.theme import font
 from console.views.site_editor import words
-from console.views.site_editor.numbers import read_number, read_numbers, show_number
+from console.views.typed_numbers import read_number, read_numbers, show_number
 from console.views.widgets import Item, label, row
 from engine.site.keys import Key, Kind
 
@@ -43,6 +43,7 @@ class Typed(Input):
         items: list[Item] = []
         for caption, box, default in zip(captions, self.boxes, self._texts(key.default), strict=True):
             box.setFont(font(13))
+            box.setToolTip(key.description or words.title(key))
             box.setMaxLength(MAX_CHARACTERS)
             box.setAccessibleName(f"{words.title(key)} {caption}".strip())
             box.setPlaceholderText(placeholder or default or ("" if key.required else "none"))

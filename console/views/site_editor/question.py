@@ -7,8 +7,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from console.theme import font
-from console.views.site_editor.form import paragraph
-from console.views.widgets import button, column, row
+from console.views.widgets import button, column, paragraph, row
 
 
 class Question(QWidget):
@@ -17,7 +16,7 @@ class Question(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._then: Callable[[], object] | None = None
-        self.heading, self.text = paragraph("", 17, "", bold=True), paragraph("", 13, "")
+        self.heading, self.text = paragraph("", 17, bold=True), paragraph()
         self.lines = QPlainTextEdit()
         self.lines.setReadOnly(True)
         self.lines.setFont(font(13))

@@ -1,14 +1,15 @@
 """The plots on the screen, with their linked zoom, crosshair and two cursors."""
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPixmap, QWheelEvent
+from PySide6.QtGui import QColor, QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPixmap, QWheelEvent
 from PySide6.QtWidgets import QWidget
 
 from console.theme import palette
-from console.views.analysis.frames import Frame
-from console.views.analysis.overlay import draw_crosshair, draw_cursors
-from console.views.analysis.painting import SheetPainter
-from console.views.analysis.sheet import Sheet, Span
+from console.views.plots.frames import Frame
+from console.views.plots.overlay import draw_crosshair, draw_cursors
+from console.views.plots.painting import SheetPainter
+from console.views.plots.sheet import Sheet, Span
+from console.views.rows import plain_tip
 
 Key = Qt.Key
 GRIP_PIXELS = 6
@@ -26,7 +27,7 @@ class Canvas(QWidget):
 
     cursors_moved = Signal()
 
-    def __init__(self) -> None:
+    def __init__(self, name: str = "Plots", least_height: int = 160) -> None:
         super().__init__()
         self.sheet = Sheet()
         self.frames: list[Frame] = []
@@ -36,13 +37,13 @@ class Canvas(QWidget):
         self._pointer: QPointF | None = None
         self._grip: tuple[Frame, float, int | None] | None = None  # the frame and pixel pressed; the cursor held
         self.setMouseTracking(True)
-        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self.setAccessibleName("Plots")
-        self.setAccessibleDescription(HINT)
-        self.setMinimumHeight(160)
+        self.setAccessibleName(name)
+        self.setMinimumHeight(least_height)
 
     def show_sheet(self, sheet: Sheet) -> None:
         self.sheet, self.frames, self._pictured, self._grip = sheet, [], object(), None
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus if sheet.link else Qt.FocusPolicy.NoFocus)
+        self.setToolTip(plain_tip("\n".join(filter(None, (sheet.about, sheet.link and HINT)))))
         if (zoom := self.zoom) is not None:
             self.zoom_to(zoom)
         self.update()
@@ -105,6 +106,9 @@ class Canvas(QWidget):
                 self.frames = SheetPainter(painter, colours, ratio).draw(self.sheet, QRectF(self.rect()), self.zoom)
         with QPainter(self) as painter:
             painter.drawPixmap(0, 0, self._picture)
+            if self.hasFocus():
+                painter.setPen(QColor(colours.line))
+                painter.drawRect(self.rect().adjusted(0, 0, -1, -1))
             over = SheetPainter(painter, colours)
             draw_cursors(over, self.frames, self.cursors)
             if self._pointer is not None and (frame := self.frame_at(self._pointer)) and frame.plot.cells is None:
@@ -151,7 +155,9 @@ class Canvas(QWidget):
         self.update()
 
     def event(self, event: QEvent) -> bool:
-        """While the plots have the focus, their keys are not the replay's."""
+        """While the plots have the focus, their keys are not the replay's. No tooltip covers the crosshair."""
+        if isinstance(event, QHelpEvent) and (frame := self.frame_at(QPointF(event.pos()))) and frame.plot.series:
+            return True
         is_ours = isinstance(event, QKeyEvent) and event.key() in _KEYS and bool(self.sheet.link)
         if is_ours and event.type() is QEvent.Type.ShortcutOverride:
             event.accept()

@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import QRectF
 
 from console import wording
-from console.views.analysis.sheet import Axis, Plot, Series, Sheet, Span
+from console.views.plots.sheet import Axis, Plot, Series, Sheet, Span
 from console.views.scales import round_step
 from engine.samples import Array
 
@@ -76,7 +76,8 @@ def ticks(axis: Axis, span: Span, count: float) -> list[tuple[float, str]]:
     if axis.names:
         return list(enumerate(axis.names))
     if axis.ticks:
-        return [(float(axis.place(tick)), f"{tick * axis.factor:.3g}") for tick in axis.ticks]
+        placed = ((float(axis.place(tick)), f"{tick * axis.factor:.3g}") for tick in axis.ticks)
+        return [(place, text) for place, text in placed if low <= place <= high]
     if not axis.log:
         return [(value, fine(value, step)) for value, step in _round_values(low, high, count)]
     if high - low < 1:
@@ -115,7 +116,10 @@ def _points(plot: Plot, series: Series, x: Span, pixels: int) -> tuple[Array, Ar
 
 
 def _heights(plot: Plot, points: list[tuple[Array, Array]], x: Span) -> list[Array]:
-    return [*(y[(along >= x[0]) & (along <= x[1])] for along, y in points), plot.y.place([y for _, y in plot.levels])]
+    """All that is in view."""
+    lows = [(plot.x.place(each.x), plot.y.place(each.low)) for each in plot.series if each.low is not None]
+    in_view = (y[(along >= x[0]) & (along <= x[1])] for along, y in points + lows)
+    return [*in_view, plot.y.place([y for _, y in plot.levels])]
 
 
 def _span(axis: Axis, values: Span | None) -> Span | None:

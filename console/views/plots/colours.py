@@ -3,7 +3,7 @@
 from PySide6.QtGui import QColor
 
 from console.theme import PALETTES, Palette, mixed
-from console.views.analysis.sheet import FAINT, Colour
+from console.views.plots.sheet import FAINT, Colour
 
 MOST_OVERLAID = 6
 OVERLAYS = {

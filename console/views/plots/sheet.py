@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 Span = tuple[float, float]
 Colour = int | str  # a place among the overlay colours, or the name of one of the palette's
-Style = Literal["line", "dashed", "marked", "dots", "bars", "area", "steps"]
+Style = Literal["line", "dashed", "marked", "dots", "bars", "area", "steps", "band", "ring"]
 FAINT = "faint"  # a colour for what lies behind
 TIME, FREQUENCY = "time", "frequency"
 
@@ -32,18 +32,21 @@ class Axis:
     from_zero: bool = False
     names: Sequence[str] = ()  # of the places 0, 1, 2…
     ticks: Sequence[float] = ()  # instead of round ones
+    root: bool = False  # a square-root scale, which has room for both 1 and 30, and a place for 0
 
     @property
     def label(self) -> str:
         return ", ".join(filter(None, (self.title, self.unit)))
 
     def place(self, values: Array | Sequence[float] | float) -> Array:
-        """Along the axis: the shown value, or its logarithm."""
+        """Along the axis: the shown value, or its logarithm or root."""
         shown = np.asarray(values, float) * self.factor
+        if self.root:
+            return np.sign(shown) * np.sqrt(np.abs(shown))
         return np.log10(np.where(shown > 0, shown, np.nan)) if self.log else shown
 
     def value(self, place: float) -> float:
-        return (10**place if self.log else place) / self.factor
+        return (10**place if self.log else place * abs(place) if self.root else place) / self.factor
 
 
 @dataclass(frozen=True)
@@ -55,6 +58,7 @@ class Series:
     style: Style = "line"
     envelope: Envelope | None = None  # of a long series in time
     width: float = 0.7  # of a bar or a step, along x
+    low: Array | None = None  # a band reaches from here up to `y`
 
     @classmethod
     def in_time(cls, name: str, colour: Colour, envelope: Envelope) -> Series:
@@ -90,5 +94,6 @@ class Sheet:
     link: str = ""  # TIME or FREQUENCY: the plots zoom together, and take cursors
     keys: Sequence[tuple[str, Colour, Style]] = ()
     table: pd.DataFrame | None = None  # in the units shown
-    tips: dict[str, str] = field(default_factory=dict)  # by the table's heading
+    tips: dict[str, str] = field(default_factory=dict)  # by the table's heading, with or without its unit
     note: str = ""  # with no plot and no table, why there is none
+    about: str = ""  # what the plots' numbers are: their tooltip

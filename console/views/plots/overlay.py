@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor
 
-from console.views.analysis.frames import LEFT, Frame, brief, fine
-from console.views.analysis.painting import MIDDLE, RIGHT_SIDE, SheetPainter, heading_box
-from console.views.analysis.sheet import Axis, Span
+from console.views.plots.frames import LEFT, Frame, brief, fine
+from console.views.plots.painting import MIDDLE, RIGHT_SIDE, SheetPainter, heading_box
+from console.views.plots.sheet import Axis, Span
 
 CURSOR_NAMES = "AB"
 
@@ -35,7 +35,7 @@ def draw_crosshair(sheet: SheetPainter, frames: Sequence[Frame], under: Frame, p
             _tag(sheet, QRectF(x - 34, box.bottom() + 2, 68, 15), _reading(plot.x, under.x, place))
         room = heading_box(frame)
         room.setLeft(room.left() + min(7 * len(frame.plot.y.label) + 8, room.width() / 2))
-        for series in reversed(frame.plot.series) if linked else ():
+        for series in [each for each in reversed(frame.plot.series) if linked and each.style != "band"]:
             text = brief(series.nearest(plot.x.value(place)) * frame.plot.y.factor)
             if sheet.width_of(text) < room.width():  # a number is never cut short
                 sheet.write(room, text, series.colour, RIGHT_SIDE)
@@ -46,7 +46,7 @@ def draw_crosshair(sheet: SheetPainter, frames: Sequence[Frame], under: Frame, p
 
 
 def _reading(axis: Axis, span: Span, place: float) -> str:
-    return brief(10**place) if axis.log else fine(place, (span[1] - span[0]) / 200)
+    return brief(axis.value(place) * axis.factor) if axis.log or axis.root else fine(place, (span[1] - span[0]) / 200)
 
 
 def _tag(sheet: SheetPainter, box: QRectF, text: str) -> None:

@@ -3,21 +3,22 @@
 import math
 
 import numpy as np
-import pyqtgraph as pg
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPen, QPixmap
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPixmap
 
 from console import wording
 from console.theme import Palette, font, mixed
-from console.views.analysis.colours import colour_of
-from console.views.analysis.frames import LEFT, ROW_NAMES, TITLE, Frame, lay_out, names_are_turned, ticks
-from console.views.analysis.sheet import Colour, Series, Sheet, Span, Style
+from console.views.drawing import polygon
+from console.views.plots.colours import colour_of
+from console.views.plots.frames import LEFT, ROW_NAMES, TITLE, Frame, lay_out, names_are_turned, ticks
+from console.views.plots.sheet import Colour, Series, Sheet, Span, Style
 from console.views.widgets import BOLD
 from engine.samples import Array
 
 LEFT_SIDE, MIDDLE, RIGHT_SIDE = Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignHCenter, Qt.AlignmentFlag.AlignRight
 KEY_ROW, KEY_WIDTH = 18, 260
 DENSE = 8  # pixels up and down for each one along
+FILLS = {"bars": 0.9, "area": 0.45, "band": 0.3}  # the styles that are filled, and how strongly
 FAR = 1e5  # pixels; Qt draws slowly and wrongly much beyond this
 
 
@@ -27,6 +28,8 @@ class SheetPainter:
         self._small, self._title = font(11), font(12, BOLD)
 
     def draw(self, sheet: Sheet, area: QRectF, zoom: Span | None) -> list[Frame]:
+        if not sheet.plots:
+            self.write(area, sheet.note, side=MIDDLE)
         frames = lay_out(sheet, area.adjusted(0, self._keys(sheet, area), 0, 0), zoom, self._pixel_ratio)
         for frame in frames:
             self.write(heading_box(frame), frame.plot.y.label, "text", bold=True)
@@ -59,8 +62,10 @@ class SheetPainter:
         for name, colour, style in sheet.keys:
             if x + min(KEY_WIDTH, self.width_of(name)) + 24 > area.right():
                 x, y = area.left() + LEFT, y + KEY_ROW
-            if style in ("bars", "area"):
+            if style in FILLS:
                 self.painter.fillRect(QRectF(x + 3, y + 4, 12, 10), self._fill(colour, style))
+            elif style == "ring":
+                self._ring(QPointF(x + 9, y + 9), colour)
             elif style != "dots":
                 self._line(np.array([x, x + 18]), np.full(2, y + 9), self._pen(colour, style, 2))
             if style in ("dots", "marked"):
@@ -116,11 +121,17 @@ class SheetPainter:
         if series.style == "steps":
             edges = np.c_[x - width / 2, x + width / 2].ravel()
             self._line(edges, np.repeat(y, 2), self._pen(series.colour, "line", 1), smooth=False)
-        elif series.style in ("bars", "area"):
-            width = min(width, 44) if series.style == "bars" else width
-            for middle, top in zip(x[known].tolist(), y[known].tolist(), strict=True):
-                bar = QRectF(middle - width / 2, top, width, frame.box.bottom() - top)
-                self.painter.fillRect(bar, self._fill(series.colour, series.style))
+        elif series.style in FILLS:
+            width = min(width, 44) if series.style == "bars" else max(width, 1)
+            box, fill = frame.box, self._fill(series.colour, series.style)
+            bottoms = np.full(len(x), box.bottom()) if series.low is None else frame.up(frame.plot.y.place(series.low))
+            in_view = known & (x > box.left() - width) & (x < box.right() + width)
+            for middle, top, bottom in np.c_[x, y, bottoms][in_view].tolist():
+                self.painter.fillRect(QRectF(middle - width / 2, top, width, bottom - top), fill)
+        elif series.style == "ring":
+            for across, up in np.c_[x, y][known].tolist():
+                self._ring(QPointF(across, up), series.colour)
+                self.write(QRectF(across + 8, up + 3, 120, 16), series.name, series.colour)
         elif series.style == "dots":
             self._marks(x[known], y[known], series.colour, 1.2 if len(x) > 500 else 2)
         elif known.any():
@@ -160,15 +171,23 @@ class SheetPainter:
         return QPen(colour_of(colour, self.colours), width, dash)
 
     def _fill(self, colour: Colour, style: Style) -> QColor:
-        return mixed(colour_of(colour, self.colours).name(), self.colours.panel, 0.45 if style == "area" else 0.9)
+        return mixed(colour_of(colour, self.colours).name(), self.colours.panel, FILLS[style])
 
     def _line(self, x: Array, y: Array, pen: QPen, smooth: bool = True) -> None:
         self.painter.setRenderHint(QPainter.RenderHint.Antialiasing, smooth)
-        path = pg.arrayToQPath(x, np.where(np.isfinite(x), y, np.nan), connect="finite")
+        path, known = QPainterPath(), np.isfinite(x) & np.isfinite(y)
+        for start, end in np.flatnonzero(np.diff(known, prepend=False, append=False)).reshape(-1, 2).tolist():
+            path.addPolygon(polygon(x[start:end], y[start:end]))
         if pen.widthF() == 1 and self._pixel_ratio > 1 and isinstance(self.painter.device(), QPixmap):
             pen.setWidth(0)  # on a dense screen, two hairlines are much quicker than one wide line
             self.painter.strokePath(path.translated(0, 1 / self._pixel_ratio), pen)
         self.painter.strokePath(path, pen)
+        self.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+
+    def _ring(self, centre: QPointF, colour: Colour) -> None:
+        self.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        self.painter.setPen(self._pen(colour, "line", 2))
+        self.painter.drawEllipse(centre, 6.5, 6.5)
         self.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
 
     def _marks(self, x: Array, y: Array, colour: Colour, radius: float) -> None:
