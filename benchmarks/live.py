@@ -165,7 +165,7 @@ def hurry(session, clock_s, packets):
 
     session._inbox.put(take)
     done.wait()
-    while 0 < visit.model.reached_s < visit.history.end_s - 40 and visit.model.busy:
+    while 0 < visit.model.reached_s < visit.model.given_s - 40:
         time.sleep(0.005)
 
 
@@ -190,7 +190,7 @@ def with_window(session, work, stalls=True, frame_ms=100):
     def start(window):
         sys.excepthook, threading.excepthook = sys.__excepthook__, threading.__excepthook__
         window.resize(1920, 1080)
-        window.watch_live(session)
+        window.live.watch(session)
         window._timer.setInterval(frame_ms)
         thread.start()
         for interval_ms, then in (
@@ -282,7 +282,10 @@ def day(folder):
 
 
 def load(folder):
-    """After half an hour of learning, over a span that holds a refit of every model."""
+    """After half an hour of learning, over a span that holds a least-squares refit.
+
+    The network is refitted more seldom, so its process is charged its mean over the whole watch, start-up too.
+    """
     from engine.live.session import Session
 
     site_path, clock_s = write_site(folder), [start_s := round(time.time()) - 1800]
@@ -290,9 +293,6 @@ def load(folder):
     site_path.write_text(text[: text.rindex("[[carriers.sensors]]")], "utf-8")
     sender, line = spawn(send_load, site_path, start_s + 0.1)
     session, ours = Session(site_path, clock=lambda: clock_s[0] or time.time()), psutil.Process()
-
-    def used_s():
-        return np.array([sum(p.cpu_times()[:2]) for p in (ours, *ours.children()) if p.pid != sender.pid])
 
     def work():
         while session.visit is None:
@@ -302,11 +302,11 @@ def load(folder):
             line.send(None)
         clock_s[0] = 0
         time.sleep(10)
-        before_s = used_s()
+        before_s = time.process_time()
         time.sleep(LOAD_S)
-        shares = 100 * (used_s() - before_s) / LOAD_S
-        status = session.visit.history.status(np.inf)
-        print(f"{shares.sum():.1f}% of a core, {shares[1:].sum():.1f} of them to train; network: {status.network}")
+        console, history = (time.process_time() - before_s) / LOAD_S, session.visit.history
+        training = sum(sum(p.cpu_times()[:2]) for p in ours.children() if p.pid != sender.pid) / history.end_s
+        print(f"{console + training:.1%} of a core, {training:.1%} to train; network: {history.status(np.inf).network}")
 
     with_window(session, work, stalls=False)
     print("raised:", raised(session.visit))

@@ -1,5 +1,6 @@
 """Start Qt and run the window."""
 
+import gc
 import os
 import signal
 import sys
@@ -16,9 +17,10 @@ from console.logs import start_logging
 from console.theme import font
 from console.window import MainWindow
 from engine.errors import InputError
+from engine.garbage import collect_due
 from engine.site import Site
 
-SAVE_MS = 30_000
+COLLECT_MS, SAVE_MS = 250, 30_000
 
 
 def has_display() -> bool:
@@ -35,11 +37,20 @@ def application() -> QApplication:
     return app
 
 
+def collect_garbage_on_a_timer(app: QApplication) -> None:
+    """Left to itself, the collector runs on any thread; and a Qt object that is freed on another can crash."""
+    gc.disable()
+    timer = QTimer(app, interval=COLLECT_MS)
+    timer.timeout.connect(collect_due)
+    timer.start()
+
+
 def run_console(site: Site, site_path: Path | None, start: Callable[[MainWindow], None]) -> None:
     """If what `start` opens cannot be read, the command fails with the cause, unless it has no terminal to say so."""
     if not has_display():
         raise InputError("there is no display for the window; `forecast` and `live --headless` need none")
     app = application()
+    collect_garbage_on_a_timer(app)
     window = MainWindow(site, site_path, preferences.saved_choices())
     window.failed_unexpectedly.connect(window.show_unexpected)
     start_logging(window.failed_unexpectedly.emit)

@@ -1,4 +1,4 @@
-"""What the operator can ask of a live watch. Each does nothing in a replay."""
+"""Start a live watch, and what the operator can then ask of it."""
 
 from functools import partial
 from pathlib import Path
@@ -26,6 +26,21 @@ class LiveCommands:
     def session(self) -> Session | None:
         watch = self._window.watch
         return watch.session if isinstance(watch, LiveWatch) else None
+
+    def start(self, site_path: Path | None) -> None:
+        try:
+            if any(window.live.session for window in self._window.all_open):
+                raise InputError("A live watch is running; stop it first")
+            commission = Commission.load()
+            is_its_own = commission is not None and site_path is not None and commission.site == site_path.resolve()
+            self.watch(Session(site_path, commission.recordings if commission and is_its_own else None))
+        except InputError as error:
+            self._window.show_notice(str(error))
+
+    def watch(self, session: Session) -> None:
+        self._window.opener.cancel()
+        self._window.set_watch(LiveWatch(session))
+        self._window.show_notice()
 
     def _show(self, dialog: Dialog) -> None:
         """One at a time."""
@@ -100,5 +115,5 @@ class LiveCommands:
                 text += "\n\nThe recording cannot be written. What is being held for it will be lost."
             if then_close and self._window.would_lose_edits:
                 text += f"\n\n{UNSAVED_SITE}"
-            then = self._window.shut if then_close else self._window.stop_live
+            then = self._window.shut if then_close else partial(self._window.set_watch, None)
             self._show(question(self._window, "Stop the live watch?", text, "Stop the watch", then))

@@ -74,7 +74,8 @@ class ReplayWatch(Watch):
     def compare(self, model: str) -> None:
         """With a model by name or file, or with none. The caller cancels the former rival."""
         self.let_rival_drive(False)
-        self.rival = Runner(lambda: self.record, self.site, model) if model else None
+        record = self.record  # not `self`, which would be a cycle
+        self.rival = Runner(lambda: record, self.site, model) if model else None
 
     def let_rival_drive(self, drives: bool) -> None:
         driver = self.rival if drives and self.rival else self.runner

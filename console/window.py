@@ -3,7 +3,6 @@
 import time
 from collections.abc import Callable
 from contextlib import ExitStack
-from functools import partial
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -13,11 +12,11 @@ from PySide6.QtWidgets import QApplication, QMainWindow, QWidget
 
 from console import wording
 from console.horn import Horn
-from console.import_wording import in_words
 from console.live_commands import UNSAVED_SITE, LiveCommands
 from console.live_watch import LiveWatch
 from console.logs import log_path
 from console.menus import TABS, add_menus
+from console.opener import Opener
 from console.replay_watch import ReplayWatch
 from console.theme import apply_palette
 from console.views.banner import AlarmBanner
@@ -32,17 +31,8 @@ from console.views.widgets import Panel, Segments, button, column, label, row
 from console.watch import Choices, Scene, Watch
 from engine.alarms.deeds import Action
 from engine.catalogue import Priority
-from engine.errors import InputError
-from engine.feeds.offloading import OPENS_AT_S, simulated_offloading
 from engine.job import Job
-from engine.live.session import Session
-from engine.live.workstation import Commission
-from engine.records.choices import ImportChoices, Unsettled
-from engine.records.record import Record
-from engine.runner import RecordingRunner, Runner
 from engine.site import Site, load_site
-from engine.sources import open_record
-from engine.storage.recording import is_recording
 
 FRAME_MS = 100
 
@@ -59,12 +49,12 @@ class MainWindow(QMainWindow):
         self.site, self.site_path, self.choices, self.horn = site, site_path, choices or Choices(), Horn()
         self.watch: Watch | None = None
         self.scene: Scene | None = None
-        self.live = LiveCommands(self)
+        self.opener, self.live = Opener(self), LiveCommands(self)
+        self.open_record, self.import_record = self.opener.open_record, self.opener.import_record  # ALIAS
+        self.open_simulated, self.start_live = self.opener.open_simulated, self.live.start  # ALIAS
         self.floating: dict[str, Floating] = {}
         self.shortcuts: list[QAction] = []
-        self._opening: tuple[Runner, float] | None = None  # replaces the watch only once its record has been read
-        self._importing, self._is_answered = Path(), False  # the file last asked for; whether by the import dialog
-        self._stopped: list[Job[Any]] = []
+        self._retired: list[Job[Any]] = []
         self._reported = ""  # the last fault put in the notice
         self._is_shut = False
         self._refreshed_at = time.monotonic()
@@ -100,94 +90,32 @@ class MainWindow(QMainWindow):
     def replay(self) -> ReplayWatch | None:
         return self.watch if isinstance(self.watch, ReplayWatch) else None
 
-    # Opening
+    # What it watches
 
-    def open_record(
-        self, path: Path, scale: float = 1.0, choices: ImportChoices | None = None, at_s: float = 0.0
-    ) -> None:
-        if is_recording(path):
-            self._open(RecordingRunner(path, self.site), at_s)
-        else:
-            self._open(Runner(partial(open_record, path, self.site, scale, choices), self.site), at_s)
-            self._importing, self._is_answered = path, False
-
-    def import_record(self, path: Path) -> None:
-        """Ask how the file is to be taken, and then open it."""
-        from console.views.importing.dialog import ImportDialog
-
-        def open_it(choices: ImportChoices) -> None:
-            self.open_record(path, choices=choices)
-            self._is_answered = True
-
-        ImportDialog(self, path, self.site, open_it).show()
-
-    def open_simulated(self, make: Callable[[Site], Record] = simulated_offloading, at_s: float = OPENS_AT_S) -> None:
-        self._open(Runner(partial(make, self.site), self.site), at_s)
-
-    def _open(self, runner: Runner, opens_at_s: float) -> None:
-        if self._opening is not None:
-            self._stop(self._opening[0])
-        self._opening = runner, opens_at_s
-        self.show_notice("Opening…" if self.watch else "")
-
-    def _finish_opening(self, runner: Runner, opens_at_s: float) -> None:
-        if runner.record is not None:
-            self._opening, window = None, self
-            self.show_notice()
-            if self.live.session is not None:  # nothing displaces a live watch
-                window = MainWindow(self.site, self.site_path, Choices(palette=self.choices.palette))
-                window.resize(self.size() * 0.8)
-                window.show()
-            window._set_watch(ReplayWatch(runner, runner.record, opens_at_s))
-            window.show_notice(" ".join(map(in_words, runner.record.notes())))
-            if not (runner.record.gap_settled or self._is_answered):
-                window.toggle_pause()
-                window.import_record(self._importing)
-        elif runner.error:
-            self._opening = None
-            if isinstance(runner.failure, Unsettled):
-                self.show_notice(f"{self._importing.name} needs import choices (Ctrl+I)")
-                self.import_record(self._importing)
-            else:
-                self.show_notice(runner.error)
-                self.failed_to_open.emit(runner.error)
-
-    def start_live(self, site_path: Path | None) -> None:
-        try:
-            if any(window.live.session for window in self.all_open):
-                raise InputError("A live watch is running; stop it first")
-            commission = Commission.load()
-            is_its_own = commission is not None and site_path is not None and commission.site == site_path.resolve()
-            self.watch_live(Session(site_path, commission.recordings if commission and is_its_own else None))
-        except InputError as error:
-            self.show_notice(str(error))
-
-    def watch_live(self, session: Session) -> None:
-        self._stop(self._opening[0] if self._opening else None)
-        self._opening = None
-        self._set_watch(LiveWatch(session))
-        self.show_notice()
-
-    def stop_live(self) -> None:
-        self._set_watch(None)
+    def another(self) -> "MainWindow":
+        window = MainWindow(self.site, self.site_path, Choices(palette=self.choices.palette))
+        window.resize(self.size() * 0.8)
+        window.show()
+        return window
 
     def use_site(self, path: Path | None) -> str:
         """For whatever is opened next. Returns a line to show."""
         self.site, self.site_path = load_site(path), path
         return f"{self.site.name} applies to the next record or drill. File → Start a live watch puts it to work"
 
-    def _set_watch(self, watch: Watch | None) -> None:
+    def set_watch(self, watch: Watch | None) -> None:
         if isinstance(self.watch, LiveWatch):
             self.watch.close()
-        self._stop(*(self.replay.runners if self.replay else ()))
+        self.retire(*(self.replay.runners if self.replay else ()))
         self.watch, self.scene = watch, None
         self.live_changed.emit(isinstance(watch, LiveWatch))
 
-    def _stop(self, *jobs: Job[Any] | None) -> None:
-        self._stopped = [job for job in self._stopped if job.is_alive]
+    def retire(self, *jobs: Job[Any] | None) -> None:
+        """Cancel them, and let go of those that have ended. They are waited for only at the very end."""
+        self._retired = [job for job in self._retired if job.is_alive]
         for job in filter(None, jobs):
             job.cancel()
-            self._stopped.append(job)
+            self._retired.append(job)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()))
@@ -230,7 +158,7 @@ class MainWindow(QMainWindow):
     def compare(self, model: str) -> None:
         """Draw a second model, by name or file; or none."""
         if self.replay is not None:
-            self._stop(self.replay.rival)
+            self.retire(self.replay.rival)
         self.in_replay(lambda replay: replay.compare(model))
 
     def seek(self, time_s: float) -> None:
@@ -258,8 +186,8 @@ class MainWindow(QMainWindow):
 
     def _tick(self) -> None:
         before, self._refreshed_at = self._refreshed_at, time.monotonic()
-        if self._opening is not None:
-            self._finish_opening(*self._opening)
+        self.retire()
+        self.opener.finish_if_read()
         if self.watch is not None:
             self.watch.advance(min(self._refreshed_at - before, 1.0))
         if self.replay is not None and self.replay.rival is not None and self.replay.rival.error:
@@ -309,7 +237,7 @@ class MainWindow(QMainWindow):
 
     def _why_no_scene(self) -> str:
         if self.watch is None:
-            return "Opening…" if self._opening else "Open a record (Ctrl+O), drop one here, or start a live watch"
+            return "Opening…" if self.opener.is_busy else "Open a record (Ctrl+O), drop one here, or start a live watch"
         return "The engine has stopped" if self.watch.error else self.watch.why_no_scene()
 
     @property
@@ -331,21 +259,23 @@ class MainWindow(QMainWindow):
         self.closing.emit()
         self._timer.stop()
         self.horn.close()
-        self._set_watch(None)
-        self._stop(self._opening[0] if self._opening else None, *(bar.job for bar in self.findChildren(JobBar)))
-        self._stop(self.pages["Outlook"].next_block.job if "Outlook" in self.pages.made else None)
+        self.set_watch(None)
+        self.opener.cancel()
+        self.retire(*(bar.job for bar in self.findChildren(JobBar)))
+        self.retire(self.pages["Outlook"].next_block.job if "Outlook" in self.pages.made else None)
         for floating in list(self.floating.values()):
             floating.close()
+        self.pages["Watch"].refresh()  # so that it lets go of the history
         if self in self.all_open:
             self.all_open.remove(self)
 
     def shut(self) -> None:
         """Close with no question."""
         self._is_shut = True
-        self._set_watch(None)
+        self.set_watch(None)
         self.close()
 
     def wait_for_engines(self, timeout_s: float | None = None) -> None:
         """After closing."""
-        for job in self._stopped:
+        for job in self._retired:
             job.join(timeout_s)

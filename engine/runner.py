@@ -64,8 +64,12 @@ class Runner(Job[None]):
         record = self._open_record()
         record.period_s()
         self.end_s, self.record = max(self.end_s, record.duration_s), record
-        while not self.cancelled:
-            self._play(record, workers, report)
+        try:
+            while not self.cancelled:
+                self._play(record, workers, report)
+        finally:
+            if self.cancelled:
+                self.history = None  # it is large, and a hidden tab may hold this runner for hours
 
     def _play(self, record: Record, workers: "Workers", report: Report) -> None:
         """From the first sample, until cancelled or until the cursor goes back beyond what the history holds."""

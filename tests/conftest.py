@@ -1,3 +1,4 @@
+import gc
 import os
 import socket
 import subprocess
@@ -205,3 +206,11 @@ def wait_until():
 def torch_is_loaded_only_for_a_fit(monkeypatch):
     """`hybrid` has it loaded ahead of need, which takes seconds; most tests end before their first fit."""
     monkeypatch.setattr("engine.forecast.hybrid.correction.load_torch", dict)
+
+
+@pytest.fixture
+def no_collector():
+    """As for what is alive after an import: only what is in no cycle is freed."""
+    gc.disable()
+    yield
+    gc.enable()

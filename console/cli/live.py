@@ -46,7 +46,7 @@ def live(
     if not headless:
         from console.app import run_console
 
-        run_console(site, site_path, lambda window: window.watch_live(start()))
+        run_console(site, site_path, lambda window: window.live.watch(start()))
     elif not site.feeds:
         raise InputError(f"{site_path}: the site has no feeds to watch")
     else:

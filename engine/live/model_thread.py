@@ -26,53 +26,50 @@ RESTART_S = 30.0  # after a failure
 MOST_WAITING = 60_000  # batches of samples: ten minutes at 100 Hz
 
 Command = Callable[[Forecasting], object]
+Maker = Callable[[], Forecasting]
 
 
 class ModelThread:
-    """`first` makes the model, when the first samples come; `afresh` makes another if that one fails."""
+    """`first` makes the model, when the first samples come; `afresh` makes another if that one fails.
 
-    def __init__(
-        self, first: Callable[[], Forecasting], afresh: Callable[[], Forecasting], workers: Workers, recorder: Recorder
-    ) -> None:
-        self._first, self._afresh, self._workers, self._recorder = first, afresh, workers, recorder
+    Only the thread holds those two, so that no cycle outlives it.
+    """
+
+    def __init__(self, first: Maker, afresh: Maker, workers: Workers, recorder: Recorder) -> None:
+        self._workers, self._recorder = workers, recorder
         self.results: deque[Foreseen] = deque()
         self.statuses: deque[tuple[float, ModelStatus]] = deque()  # besides those in the results
         self.active: frozenset[str] | None = None  # its alarms that stand; unknown until it has a model
-        self.reached_s = self._given_s = -math.inf
+        self.reached_s = self.given_s = -math.inf
         self.closing = threading.Event()
         self._waiting: deque[Measured | Command] = deque(maxlen=MOST_WAITING)
         self._forecasting: Forecasting | None = None
         self._remembered_s, self._failed_s = math.inf, -math.inf
-        self._thread = threading.Thread(target=self._run, name="model", daemon=True)
+        self._thread = threading.Thread(target=self._run, args=(first, afresh), name="model", daemon=True)
         self._thread.start()
 
     def give(self, work: Measured | Command) -> None:
         """Samples, or something to do to the model between them."""
         self._waiting.append(work)
         if isinstance(work, Measured):
-            self._given_s = float(work.samples.time[-1])
-
-    @property
-    def busy(self) -> bool:
-        """Whether it has samples still to work through."""
-        return self.reached_s < self._given_s
+            self.given_s = float(work.samples.time[-1])
 
     def close(self) -> None:
         self.closing.set()
         self._thread.join(5)
 
-    def _run(self) -> None:
+    def _run(self, first: Maker, afresh: Maker) -> None:
         while not self.closing.wait(GATHER_S):
             if self._forecasting is None and not any(isinstance(work, Measured) for work in self._waiting.copy()):
                 continue
             work = [self._waiting.popleft() for _ in range(len(self._waiting))]
             try:
-                self._forecasting = self._forecasting or self._first()
+                self._forecasting = self._forecasting or first()
                 for _, run in groupby(work, lambda item: isinstance(item, Measured)):
-                    self._do(self._forecasting, list(run))
+                    self._do(self._forecasting, list(run), afresh)
             except Exception as error:
                 log.exception("The live model failed")
-                self._first, self._forecasting = self._afresh, None
+                first, self._forecasting = afresh, None
                 failed = ModelStatus(stopped=True, fault=f"{type(error).__name__}: {error}")
                 self.statuses.append((self.reached_s, failed))
                 self.closing.wait(RESTART_S)
@@ -81,7 +78,7 @@ class ModelThread:
             time.sleep(GATHER_S)
         self._remember(0.0)
 
-    def _do(self, forecasting: Forecasting, run: list[Measured | Command]) -> None:
+    def _do(self, forecasting: Forecasting, run: list[Measured | Command], afresh: Maker) -> None:
         for command in run:
             if not isinstance(command, Measured):
                 command(forecasting)
@@ -97,7 +94,7 @@ class ModelThread:
             if len(foreseen.forecasts) or foreseen.statuses or foreseen.changes:
                 self.results.append(foreseen)
             if forecasting.status.stopped and now_s > self._failed_s + RESTART_S:
-                self._forecasting = self._afresh()
+                self._forecasting = afresh()
                 self._forecasting.resume(forecasting.active)
             self.active, self.reached_s = frozenset(forecasting.active), now_s
             self._remember(REMEMBER_S)

@@ -1,6 +1,5 @@
 """A live watch on one site: the feeds, the outputs, and the thread that takes one operation after another."""
 
-import gc
 import logging
 import math
 import threading
@@ -14,6 +13,7 @@ from typing import TYPE_CHECKING
 
 from engine.catalogue import Phase
 from engine.errors import InputError
+from engine.garbage import pass_over_libraries
 from engine.live.workstation import Archive, SiteLock
 from engine.outputs.plant import PlantOutputs
 from engine.readings import Packet
@@ -30,7 +30,6 @@ log = logging.getLogger(__name__)
 TICK_S = 0.05
 PUBLISH_S = 0.1
 STALL_S, RETELL_S = 2.5, 60.0
-LOADED_S = 20.0  # by then the window and the servers have imported all that they need
 MOST_WAITING = 200_000  # packets: some minutes of the busiest site
 
 Command = Callable[["Visits"], object]
@@ -68,7 +67,6 @@ class Session:
         self._inbox: SimpleQueue[Packet | Command] = SimpleQueue()
         self._closing, self._restarting = threading.Event(), threading.Lock()
         self._stepped_at, self._published_s, self._told_at = math.inf, -math.inf, -math.inf
-        self._freezes_at = [math.inf, time.monotonic() + LOADED_S, 0.0]
         arguments = suggested, carrier is not None, phase
         self._thread = threading.Thread(target=self._run, args=arguments, name="live", daemon=True)
         self._thread.start()
@@ -181,6 +179,4 @@ class Session:
             if not isinstance(command, Packet):
                 with self._guarded("The change"):
                     command(visits)
-        if self._stepped_at > self._freezes_at[-1]:
-            self._freezes_at.pop()
-            gc.freeze()  # a full collection would go through every library's objects, and hold up an alarm for 0.2 s
+        pass_over_libraries()

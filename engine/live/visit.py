@@ -28,6 +28,7 @@ from engine.pipeline import Forecasting, Measured, Measuring
 from engine.readings import Packet
 from engine.recorded import Datum, Event, Heading, Recorded, sample_dtype, stored_samples
 from engine.samples import GAP
+from engine.screening import Screening
 from engine.site import Site
 from engine.site.operation import Setting
 
@@ -54,7 +55,7 @@ class Visit:
         self._datum = past.datum() if past else None
         self._has_had_data, self._whole_s = self._datum is not None, math.nan  # of the newest sample with a gap
         self.sensors = Sensors(setting, self._datum, station.precedence)
-        channels = Measuring(setting.site, self.sensors.channels).channels
+        channels = Screening(setting.site, self.sensors.channels).channels
         heading = Heading(channels, PairFrame(setting.site).channels, version("gapwatch"))
         self._sample_dtype, journal = sample_dtype(heading.channels), Journal(setting.site)
         self._resumed_s = past.end_s() if past else None
@@ -70,7 +71,10 @@ class Visit:
         self.sensors.alarms.resume(self.shown)
         self._after_a_step = False
 
-        self.recorder = Recorder(past.path if past else self._new_path(), self._new_path)
+        def new_path() -> Path:
+            return station.archive.new_path(setting.operation.carrier, station.clock())
+
+        self.recorder = Recorder(past.path if past else new_path(), new_path)
         self.note(now_s, heading, setting)
         self.model = ModelThread(self._first_model, self._new_model, station.workers, self.recorder)
 
@@ -81,9 +85,6 @@ class Visit:
     @property
     def is_real(self) -> bool:
         return self._has_had_data and not self.setting.simulated
-
-    def _new_path(self) -> Path:
-        return self._station.archive.new_path(self.setting.operation.carrier, self._station.clock())
 
     def take_over(self, ended: "Visit") -> None:
         """Its alarms stay as they were: unacknowledged, acknowledged or shelved."""

@@ -78,7 +78,7 @@ class Bench:
 
     def settle(self):
         deadline = time.monotonic() + 120
-        while self.visit.model.busy:
+        while self.visit.model.reached_s < self.visit.model.given_s:
             assert time.monotonic() < deadline
             time.sleep(0.01)
         self.visits.step([], self.clock_s, ())

@@ -1,3 +1,5 @@
+import weakref
+
 import numpy as np
 import pytest
 
@@ -253,3 +255,10 @@ def test_a_change_that_needs_a_new_recording_keeps_what_awaits_acknowledgement(b
     assert bench.visit.path != path
     assert [(alert.name, alert.active, alert.acknowledged) for alert in state.alerts] == [("gap_breach", False, False)]
     assert [shelf.reason for shelf in state.shelved] == [shelf.reason for shelf in before.shelved] == ["being changed"]
+
+
+def test_an_ended_operation_is_freed_with_no_collector(bench, swell, no_collector, wait_until):
+    bench.start().play(swell(20))
+    large = [weakref.ref(part) for part in (bench.visit.history, bench.visit.model._forecasting.forecaster)]
+    bench.visits.begin(bench.clock_s, bench.visit.setting.operation)
+    wait_until(lambda: bench.wait(0.1) or not any(part() for part in large), 20)
