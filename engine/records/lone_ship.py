@@ -12,7 +12,6 @@ from engine.intake.clock import DRIFT, Clocks
 from engine.intake.geometry import Datum, FixedAxes
 from engine.intake.reception import Reception
 from engine.intake.spikes import Allowance, Sample
-from engine.intake.timing import MOST_KINDS
 from engine.intake.track import ANGLES, SAME_TIME_S, Checks, Track
 from engine.readings import Packet, Quantity
 from engine.records.log_lines import Entry
@@ -20,9 +19,9 @@ from engine.samples import DOFS, Array, Samples, wrap_degrees
 from engine.site.feeds import Feed
 from engine.site.schema import Plausible
 from engine.telegrams.mark import MARK
-from engine.telegrams.values import checksum
+from engine.telegrams.nmea import PARSERS
 
-MOST_INSTRUMENTS = 64
+MOST_INSTRUMENTS = MOST_KINDS = 64
 LONGEST_HOLE = 3.5  # of a sensor's periods: no longer one is interpolated
 USED = (Quantity.ATTITUDE, Quantity.HEAVE, Quantity.HEADING, Quantity.POSITION)  # the first there is gives the times
 
@@ -38,7 +37,8 @@ class Instrument:
             checks = Checks(Allowance.of_channel(limits, quantity in ANGLES), 0.0, limits.height_m)
             self.tracks[quantity] = Track(quantity, checks, together)
             self.tracks[quantity].on_forget = partial(self._store, quantity)
-        self._summed: dict[bytes, bool] = {}  # for each kind of sentence, whether it has had a checksum
+        self._summed: set[bytes] = set()  # the kinds of sentence that have had a checksum
+        self._has_gga = False
 
     def _store(self, quantity: Quantity, samples: list[Sample]) -> None:
         if samples:
@@ -50,18 +50,19 @@ class Instrument:
             self._store(quantity, track.samples)
         return {quantity: np.concatenate(parts) for quantity, parts in self._parts.items() if parts}
 
-    def sentence(self, line: bytes) -> bytes | None:
-        """What to decode. One may lack a checksum, unless its kind has had one: then it was cut short."""
-        body, star, stated = line[1:].partition(b"*")
-        kind = body[2:5]
-        if not star and self._summed.get(kind):
-            return None
+    def is_cut_short(self, sentence: bytes) -> bool:
+        """One may lack a checksum, unless its kind has had one."""
+        kind = sentence[3:6]
+        if b"*" not in sentence:
+            return kind in self._summed
         if len(self._summed) < MOST_KINDS:
-            self._summed[kind] = bool(star)
-        if kind != b"GLL" or b"GGA" in self._summed or (star and stated.upper() != b"%02X" % checksum(body)):
-            return line
-        _, latitude, north, longitude, east, clock, status = [*body.split(b","), *[b""] * 6][:7]  # from an old receiver
-        return b",".join([b"$GPGGA", clock, latitude, north, longitude, east, b"%d,,,,M,,M" % (status != b"V")])
+            self._summed.add(kind)
+        return False
+
+    def is_superseded(self, sentence: bytes) -> bool:
+        """GLL often has fewer digits than GGA, so it does not even fill GGA's holes."""
+        self._has_gga |= sentence[3:6] == b"GGA"
+        return self._has_gga and sentence[3:6] == b"GLL"
 
 
 class LoneShip:
@@ -87,14 +88,18 @@ class LoneShip:
                 self._rejected[f"beyond {MOST_INSTRUMENTS} instruments"] += 1
                 return
             self._instruments[entry.name] = Instrument(self._limits)
-        instrument = self._instruments[entry.name]
-        layout = "kmb" if entry.is_binary else "tss1" if entry.data.startswith(b":") else "nmea"
-        data = instrument.sentence(entry.data) if layout == "nmea" and entry.data.startswith(b"$") else entry.data
-        if data is None:
-            self._rejected["no checksum"] += 1
-            return
+        instrument, data = self._instruments[entry.name], entry.data
+        layout = "kmb" if entry.is_binary else "tss1" if data.startswith(b":") else "nmea"
+        if layout == "nmea" and data.startswith(b"$"):
+            if instrument.is_cut_short(data):
+                self._rejected["no checksum"] += 1
+                return
+            if instrument.is_superseded(data):
+                return
         if (entry.name, layout) not in self.receptions:
-            feed = Feed.model_construct(name=entry.name, transport="udp", format=layout, require_checksum=False)
+            feed = Feed.model_construct(
+                name=entry.name, transport="udp", format=layout, require_checksum=False, sentences=list(PARSERS)
+            )
             self.receptions[entry.name, layout] = Reception(feed, self._clocks)
         self.simulated |= data == MARK.strip()  # it goes to the NMEA decoder, whatever it marks
         packet = Packet("", "", entry.received_s, data if entry.is_binary else data + b"\r\n")

@@ -26,7 +26,7 @@ START = b"#KMB"
 RECORD = struct.Struct("<4sHHIIIdd21f")  # the delayed heave that follows is minutes old, and is not read
 USUAL_SIZE, LONGEST, VERSION = 132, 512, 1
 POSITION, ATTITUDE, HEADING, HEAVE = (1 << bit for bit in range(4))  # set if invalid; 16 bits higher, if reduced
-NOT_SIMULATED = 0b1110000  # acceleration, errors and delayed heave
+NOT_WRITTEN = 0b1110000  # the invalid bits of acceleration, errors and delayed heave
 
 
 class Records(Framer):
@@ -71,9 +71,9 @@ def _parse(record: bytes, context: Context) -> Telegram:
         if seconds:
             set_time(telegram, seconds + within(nanoseconds, 0, 1e9) / 1e9, context.received_s)
         telegram.readings = [
-            reading(Quantity.POSITION, (latitude, longitude), quality(POSITION), reported(max(north, east))),
+            reading(Quantity.POSITION, (latitude, longitude), quality(POSITION), reported(north, east)),
             reading(Quantity.HEIGHT, (height,), quality(POSITION | HEAVE), reported(up)),
-            reading(Quantity.ATTITUDE, (roll, -pitch), quality(ATTITUDE), reported(max(about_x, about_y))),
+            reading(Quantity.ATTITUDE, (roll, -pitch), quality(ATTITUDE), reported(about_x, about_y)),
             reading(Quantity.HEADING, (heading + 360 * (heading < 0),), quality(HEADING), reported(about_z)),
             reading(Quantity.HEAVE, (-heave,), quality(HEAVE), reported(of_heave)),
         ]
@@ -90,6 +90,6 @@ def write(feed: Feed, seen: Seen) -> bytes:
         return b""
     values = own.latitude, own.longitude, own.height, own.roll, -own.pitch, own.heading, -own.heave
     seconds, milliseconds = divmod(round(own.utc * 1000), 1000)
-    head = START, USUAL_SIZE, VERSION, seconds, milliseconds * 10**6, sum(invalid) | NOT_SIMULATED
+    head = START, USUAL_SIZE, VERSION, seconds, milliseconds * 10**6, sum(invalid) | NOT_WRITTEN
     body = [0.0 if math.isnan(value) else value for value in values] + [0.0] * 6 + [-1.0] * 7 + [0.0] * 3
     return RECORD.pack(*head, *body).ljust(USUAL_SIZE, b"\0")

@@ -27,6 +27,8 @@ SENTENCES = {  # in the order of a sensor's cycle: those with a time come first
     "PRDID": Sentence(proprietary.prdid, proprietary.write_prdid),
     "MWV": Sentence(sentences.mwv, sentences.write_mwv),
 }
+# Only one ship's log asks for GLL: it is too coarse for a gap, and gyros and other equipment pass it on
+PARSERS = {kind: sentence.parse for kind, sentence in SENTENCES.items()} | {"GLL": sentences.gll}
 DATAGRAM_HEADER = b"UdPbC\0"
 UNNAMED_SOURCE = "IN0001"
 
@@ -94,15 +96,14 @@ def _parse_sentence(sentence: bytes, context: Context) -> Telegram:
                 raise Rejected("checksum")
         elif context.feed.require_checksum:
             raise Rejected("no checksum (require_checksum = false takes it)")
-        wanted = context.feed.sentences
-        if kind in SENTENCES and (not wanted or kind in wanted):
-            SENTENCES[kind].parse(fields, telegram, context)
+        if kind in (context.feed.sentences or SENTENCES):
+            PARSERS[kind](fields, telegram, context)
     except PARSE_ERRORS as error:
         reject(telegram, error)
     return telegram
 
 
-def usual_sentences(feed: Feed) -> tuple[str, ...]:
+def _usual_sentences(feed: Feed) -> tuple[str, ...]:
     """What a simulated sensor sends."""
     if feed.sentences:
         return tuple(feed.sentences)
@@ -114,7 +115,7 @@ def usual_sentences(feed: Feed) -> tuple[str, ...]:
 
 
 def write(feed: Feed, seen: Seen) -> bytes:
-    wanted = usual_sentences(feed)
+    wanted = _usual_sentences(feed)
     bodies = [body for kind in SENTENCES if kind in wanted for body in SENTENCES[kind].write(feed, seen[""])]
     if not bodies:
         return b""

@@ -78,7 +78,7 @@ def pashr(fields: list[str], telegram: Telegram, context: Context) -> None:
     quality = PASHR_STATES[maker].get(fields[10] if len(fields) > 10 else "", INVALID)
     telegram.utc_s = dated(time_of_day(fields[0]), context.received_s)
     telegram.readings = [
-        reading(Quantity.ATTITUDE, (roll, -pitch), quality, reported(max(roll_error, pitch_error))),
+        reading(Quantity.ATTITUDE, (roll, -pitch), quality, reported(roll_error, pitch_error)),
         reading(Quantity.HEADING, (number(fields[1]),), quality, reported(heading_error)),
     ]
     if maker != "trimble":  # whose field is reserved

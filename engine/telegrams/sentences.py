@@ -1,13 +1,11 @@
 """The standard NMEA 0183 sentences. A parser gets the fields after the address, and fills in the telegram."""
 
-import math
 import time
 from datetime import UTC, datetime
 
 from engine.readings import Quantity, Telegram
 from engine.site.feeds import Feed
 from engine.telegrams.values import (
-    DAY_S,
     GOOD,
     INVALID,
     NAN,
@@ -18,6 +16,7 @@ from engine.telegrams.values import (
     known,
     number,
     reading,
+    set_time,
     within,
     written,
 )
@@ -55,14 +54,19 @@ def _degrees(text: str, side: str, sides: tuple[str, str]) -> float:
     return (whole + within(minutes, 0, 60) / 60) * (1, -1)[sides.index(side)]
 
 
+def _position(fields: list[str]) -> tuple[float, float]:
+    latitude, north, longitude, east = fields
+    return _degrees(latitude, north, ("N", "S")), _degrees(longitude, east, ("E", "W"))
+
+
 def _write_degrees(value: float, width: int, sides: str) -> str:
     whole, part = divmod(round(abs(value) * 60e8), 60 * 10**8)
     return f"{whole:0{width}}{part / 1e8:011.8f},{sides[value < 0]}"
 
 
 def gga(fields: list[str], telegram: Telegram, context: Context) -> None:
-    clock, latitude, north, longitude, east, fix, _, hdop, altitude, _, geoid = fields[:11]
-    position = _degrees(latitude, north, ("N", "S")), _degrees(longitude, east, ("E", "W"))
+    clock, *place, fix, _, hdop, altitude, _, geoid = fields[:11]
+    position = _position(place)
     quality = context.qualities.position if fix in FIX_ACCURACY_M and known(*position) else INVALID
     dilution = number(hdop)
     accuracy = FIX_ACCURACY_M.get(fix, NAN) * (max(dilution, 1.0) if dilution > 0 else UNSTATED_HDOP)
@@ -83,6 +87,16 @@ def write_gga(feed: Feed, seen: Measured) -> list[str]:
     position = f"{_write_degrees(seen.latitude, 2, 'NS')},{_write_degrees(seen.longitude, 3, 'EW')}"
     altitude = written(seen.height - SIMULATED_GEOID_M, 5)
     return [f"INGGA,{write_time(seen.utc)},{position},4,14,0.7,{altitude},M,{SIMULATED_GEOID_M},M,1.0,0001"]
+
+
+def gll(fields: list[str], telegram: Telegram, context: Context) -> None:
+    """It counts as a standalone fix with no HDOP, whatever its mode. Old receivers end it after the position."""
+    position = _position(fields[:4])
+    clock, status, mode = [*fields[4:], "", "", ""][:3]
+    quality = INVALID if status == "V" or mode in ("E", "M", "N") else context.qualities.position
+    telegram.utc_s = dated(time_of_day(clock), context.received_s)
+    telegram.simulated = mode == "S"
+    telegram.readings = [reading(Quantity.POSITION, position, quality, FIX_ACCURACY_M["1"] * UNSTATED_HDOP)]
 
 
 def hdt(fields: list[str], telegram: Telegram, context: Context) -> None:
@@ -110,10 +124,11 @@ def write_ths(feed: Feed, seen: Measured) -> list[str]:
 def zda(fields: list[str], telegram: Telegram, context: Context) -> None:
     clock, day, month, year = fields[:4]
     of_day_s = time_of_day(clock)
-    if day and month and year and not math.isnan(of_day_s):
-        stated_s = datetime(int(year), int(month), int(day), tzinfo=UTC).timestamp() + of_day_s
-        telegram.wrong_date = abs(stated_s - context.received_s) > DAY_S
-    telegram.utc_s = dated(of_day_s, context.received_s)
+    if day and month and year and known(of_day_s):
+        midnight_s = datetime(int(year), int(month), int(day), tzinfo=UTC).timestamp()
+        set_time(telegram, midnight_s + of_day_s, context.received_s)
+    else:
+        telegram.utc_s = dated(of_day_s, context.received_s)
 
 
 def write_zda(feed: Feed, seen: Measured) -> list[str]:

@@ -81,9 +81,9 @@ def within(value: float, low: float, high: float) -> float:
     return value
 
 
-def reported(sigma: float) -> float:
-    """Sensors write 0 or −1 for an accuracy that they do not know."""
-    return sigma if sigma > 0 else NAN
+def reported(*sigmas: float) -> float:
+    """The worst of those that are given. Sensors write 0 or −1 for an accuracy that they do not know."""
+    return max((sigma for sigma in sigmas if sigma > 0), default=NAN)
 
 
 def reading(quantity: Quantity, values: tuple[float, ...], quality: int = GOOD, accuracy: float = NAN) -> Reading:
@@ -123,7 +123,7 @@ def dated(of_day_s: float, received_s: float) -> float:
 def set_time(telegram: Telegram, stated_s: float, received_s: float) -> None:
     """A receiver whose week count rolled over still has the right time of day."""
     telegram.wrong_date = abs(stated_s - received_s) > DAY_S
-    telegram.utc_s = dated(stated_s % DAY_S, received_s) if telegram.wrong_date else stated_s
+    telegram.utc_s = dated(stated_s % DAY_S, received_s)
 
 
 def is_wanted_target(target: int, context: Context) -> bool:

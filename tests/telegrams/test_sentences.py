@@ -5,6 +5,10 @@ import pynmea2
 import pytest
 from pytest import approx
 
+from engine.records.sensor_log import read_log
+from engine.site.feeds import Feed
+from engine.telegrams.decoder import Decoder
+
 GGA = "INGGA,101530.20,1347.123456,S,12319.654321,E,{},14,{},28.41,M,31.20,M,1.0,0007"
 PASHR = "PASHR,101530.200,359.80,T,1.25,-0.40,0.32,0.020,0.030,0.050,2,{}"
 PSXRAD = "PSXRAD,1,101530.20,2,0,{},48.37,0.1,271.45,0.5,-3.20,0.5,0.02,{},{}"
@@ -49,6 +53,30 @@ def test_empty_fields_are_unknown_and_never_zero(wire):
 def test_a_sensor_s_own_simulation_is_flagged(wire):
     assert wire().say(GGA.format(8, 1)).simulated and wire().say("HETHS,10.0,S").simulated
     assert not wire().say("HETHS,10.0,A").simulated
+
+
+def test_gll_is_a_coarse_position_at_best(wire):
+    feed = wire()
+    feed.decoder = Decoder(Feed.model_construct(transport="udp", sentences=["GLL"]))
+    endings = ["", ",101530.20,A", ",101530.20,A,R", ",101530.20,A,S", ",,V", ",,A,E", ",,A,M", ",,A,N"]
+    telegrams = [feed.say(f"GPGLL,2200.1091,S,01756.3580,W{ending}") for ending in endings]
+    theirs, alone = pynmea2.parse(telegrams[1].raw), wire().say(GGA.format(1, "")).readings[0]
+    for telegram in telegrams[:4]:
+        assert telegram.readings == [alone._replace(values=approx((theirs.latitude, theirs.longitude)))]
+    assert [invalid(telegram) for telegram in telegrams[4:]] == [{"position"}] * 4
+    assert [telegram.simulated for telegram in telegrams[:4]] == [False, False, False, True]
+    assert isnan(telegrams[0].utc_s) and telegrams[1].utc_s == approx(utc("2026-03-14T10:15:30.2"), abs=1e-6)
+
+
+def test_in_one_ship_s_log_gll_does_not_fill_the_holes_of_gga(tmp_path):
+    lines = []
+    for second in range(10, 20):
+        lines.append(f"2026-03-14T10:15:{second}.1Z $GPGLL,1347.123,S,12319.654,E,1015{second}.00,A")
+        if not 13 < second < 17:
+            lines.append(f"2026-03-14T10:15:{second}.2Z ${GGA.format(4, 1).replace('30.20', f'{second}.00')}")
+    (tmp_path / "ship.log").write_text("\n".join(lines) + "\n")
+    samples = read_log(tmp_path / "ship.log").samples
+    assert len(samples) == 7 and (samples.values[1:] == samples.values[1]).all()
 
 
 def test_ths_modes(wire):
@@ -135,7 +163,9 @@ def test_psxrad_follows_one_target(wire, values):
     assert [bool(unsure.say(PSXRAD.format(target, 32, 9)).fault) for target in (150, 160, 150)] == [False, True, True]
 
 
-@pytest.mark.parametrize("body", ["INVTG,215.11,T", "PSXN,22,0.03,-0.80", "PASHR,HPR,1,2", "PXYZA,1"])
+@pytest.mark.parametrize(
+    "body", ["INVTG,215.11,T", "PSXN,22,0.03,-0.80", "PASHR,HPR,1,2", "PXYZA,1", "GPGLL,2200.1,S,01756.3,W"]
+)
 def test_other_sentences_are_neither_readings_nor_faults(wire, body):
     telegram = wire().say(body)
     assert telegram.kind and not telegram.readings and not telegram.fault
@@ -147,6 +177,7 @@ def test_other_sentences_are_neither_readings_nor_faults(wire, body):
         ("HEHDT,361.0,T", "out of range"),
         ("HEHDT,inf,T", "out of range"),
         ("HEHDT,10.0,M", "malformed"),
+        ("GPGGA,101530,1347.1,S,12319.6,E,4,14,0.7,28.41", "malformed"),
         ("PSXN,23,1.0,2.0", "malformed"),
         ("PSXN,23,1.0,2.0,3.0,x", "malformed"),
         ("GPZDA,101530,31,02,2026", "malformed"),
@@ -170,3 +201,8 @@ def test_checksums(wire):
 def test_the_site_can_leave_out_sentences_and_quantities(wire, values):
     assert not wire(sentences=["GGA"]).say("HEHDT,1.0,T").readings
     assert set(values(wire(ignore=["heading"]).say("PSXN,23,1,2,0,4"))) == {"attitude", "heave"}
+
+
+def test_one_known_error_is_the_attitudes_accuracy(wire):
+    telegram = wire(pashr_maker="sbg", pashr_heave="up").say(PASHR.format(0).replace("0.020", ""))
+    assert telegram.readings[0].accuracy == 0.03
