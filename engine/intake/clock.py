@@ -7,7 +7,8 @@ sensors that agree on UTC share it, so that neither jitter nor a slow link can m
 import math
 from dataclasses import dataclass, field
 
-DAY_S = 86400.0
+from engine.telegrams.values import DAY_S
+
 SAME_CLOCK_S = 2.0  # lags that differ by less are put down to the links
 STEP_S = 0.4  # a sudden change of lag beyond this may be a step of the clock
 JITTER_S = 0.2

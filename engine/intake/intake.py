@@ -46,7 +46,7 @@ class Intake:
         self._sinks: dict[tuple[str, str, Quantity], Sink | None] = {}
         checks = Checks(Allowance.of_channel(site.plausible, False), 0.0, site.plausible.height_m, site.scale)
         self._waves = {feed.name: Track(Quantity.WAVE, checks, []) for feed in site.feeds if _gives_wave(feed)}
-        self._wind: tuple[float, Vessel, Reading] | None = None
+        self._winds: dict[str, tuple[float, Vessel, Reading]] = {}  # by feed: the newest, and its time
         self._first_call_s = self._first_reading_s = math.inf
         self.channels = PAIR + (WAVE,) * bool(self._waves) + ACCURACIES
         self._nothing = Samples(self.channels, np.empty(0), np.empty((0, len(self.channels))))
@@ -90,7 +90,7 @@ class Intake:
         if reading.quantity is Quantity.WAVE:
             return self._waves[feed.name].add
         if reading.quantity is Quantity.WIND:
-            return partial(self._take_wind, vessel or self._pair.flng)
+            return partial(self._take_wind, feed.name, vessel or self._pair.flng)
         if vessel is None:
             return None
         sensor = next((each for each in vessel.hull.sensors if each.name == feed.sensor), None)
@@ -100,12 +100,19 @@ class Intake:
             return vessel.track(sensor or AT_CENTRE, reading.quantity).add
         if feed.target_m is None:
             return None
-        check = RangeCheck(vessel.name, (sensor or AT_CENTRE).at_m, feed.target_m)
-        self._pair.ranges.append(check)
+        check = self._pair.ranges[feed.name] = RangeCheck(vessel.name, (sensor or AT_CENTRE).at_m, feed.target_m)
         return lambda reading, _, time_s, __: check.measure(time_s, reading.values[0] * self._site.scale)
 
-    def _take_wind(self, vessel: Vessel, reading: Reading, _: Stream, time_s: float, __: float) -> None:
-        self._wind = time_s, vessel, reading
+    def _take_wind(self, feed: str, vessel: Vessel, reading: Reading, _: Stream, time_s: float, __: float) -> None:
+        self._winds[feed] = time_s, vessel, reading
+
+    def _wind(self, now_s: float) -> tuple[float, float]:
+        """Its speed and the true direction that it comes from, by the first sensor that works."""
+        for time_s, vessel, reading in self._winds.values():
+            speed_mps, bearing_deg = reading.values
+            if now_s - time_s < WIND_STALE_S * self._pace and not math.isnan(speed_mps):
+                return speed_mps * self._pace, (bearing_deg + vessel.heading_deg) % 360
+        return math.nan, math.nan
 
     def samples(self, now_s: float) -> Samples:
         """The new rows. NaN stands for what is missing, and for a position too coarse for a gap."""
@@ -118,7 +125,7 @@ class Intake:
         if reached_s < rows.first_s or reached_s < rows.measured_s + LEAST_STEP_S or now_s < 0:
             return self._nothing
         is_outpaced = 0 < period_s < FASTER * rows.period_s
-        if not (is_outpaced and self._lookout.sees_breach(reached_s)) and not rows.is_due(reached_s, period_s):
+        if not (rows.is_due(reached_s, period_s) or (is_outpaced and self._lookout.sees_breach(reached_s))):
             return self._nothing
         table = np.array([self._row(*times) for times in rows.until(reached_s, now_s)])
         return Samples(self.channels, table[:, 0], table[:, 1:]) if len(table) else self._nothing
@@ -143,17 +150,14 @@ class Intake:
         feeds = tuple(reception.report(now_s) for reception in self.receptions.values())
         now_s, pair = self._engine_time(now_s), self._pair
         is_current = now_s - self._rows.measured_s < 2 * LONGEST_WAIT_S
-        errors = [error_m for check in pair.ranges if (error_m := check.error_m(now_s)) is not None]
-        wind_mps = wind_from_deg = math.nan
-        if self._wind and now_s - self._wind[0] < WIND_STALE_S * self._pace:
-            _, vessel, reading = self._wind
-            wind_mps, wind_from_deg = reading.values[0] * self._pace, reading.values[1] + vessel.heading_deg
+        errors = [error_m for check in pair.ranges.values() if (error_m := check.error_m(now_s)) is not None]
+        wind_mps, wind_from_deg = self._wind(now_s)
         return SensorReport(
             feeds=feeds,
             faults=tuple(self._faults(feeds, now_s)),
             in_use=tuple(used for vessel in self._vessels.values() for used in in_use(vessel, now_s)),
             wind_mps=_known(wind_mps),
-            wind_from_deg=_known(wind_from_deg % 360) if is_current else None,
+            wind_from_deg=_known(wind_from_deg) if is_current else None,
             heading_deg=_known(pair.flng.heading_deg % 360) if is_current else None,
             gap_accuracy_m=_known(pair.accuracy.sigma_m) if is_current else None,
             range_error_m=max(errors, key=abs, default=None),
@@ -173,6 +177,8 @@ class Intake:
                     silent[name].add(feed.sensor or AT_CENTRE.name)
             elif feed.name in self._waves and (trouble := self._waves[feed.name].trouble(now_s)):
                 yield Fault("", f"{feed.name}: wave {trouble}")
+            elif feed.target_m and self._pair.lacks_ranges(feed.name, now_s):
+                yield Fault("carrier", f"{feed.name} gives too few valid ranges")
         for name, vessel in self._vessels.items():
             yield from vessel_faults(vessel, now_s, silent[name])
 

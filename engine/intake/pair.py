@@ -16,10 +16,11 @@ class Pair:
         self.flng.axes = datum and FixedAxes(datum, site.scale)
         self.accuracy = GapAccuracy(site, self.flng, self.carrier)
         self.slow_height = SlowHeight(site, self.flng, self.carrier)
-        self.ranges: list[RangeCheck] = []
+        self.ranges: dict[str, RangeCheck] = {}  # by feed
         self.alignment = (0.0, 0.0)  # across in metres, yaw in degrees
         self._rest, self._rest_up_m = complex(*site.carrier_at_rest[:2]), site.carrier_at_rest[2]
         self._flng_turn = 1 + 0j  # the last known
+        self._is_alongside = False  # the carrier is known to lie within her beam of her place at rest
 
     def poses(self, time_s: float) -> list[float]:
         """The twelve motions. The accuracies and the range checks follow them."""
@@ -33,13 +34,19 @@ class Pair:
                 flng = flng._replace(place=NOWHERE)
             else:
                 carrier = carrier._replace(place=NOWHERE)
-        for check in self.ranges:
+        off_rest = (carrier.place - flng.place) / self._flng_turn - self._rest
+        self._is_alongside = abs(off_rest) < self.carrier.hull.beam_m
+        for check in self.ranges.values():
             check.compare(time_s, flng, carrier, self._rest_up_m + carrier_heave - flng_heave)
         place = carrier.place - self._rest
         return [
             flng.place.real, flng.place.imag, flng_heave, flng.roll, flng.pitch, flng.yaw,
             place.real, place.imag, carrier_heave, carrier.roll, carrier.pitch, carrier.yaw,
         ]  # fmt: skip
+
+    def lacks_ranges(self, feed: str, now_s: float) -> bool:
+        """Further off, a range sensor need not have found its target."""
+        return self._is_alongside and not (feed in self.ranges and self.ranges[feed].has_ranges(now_s))
 
     def _aligned(self, flng: Pose, carrier: Pose) -> Pose:
         if not math.isnan(flng.yaw):

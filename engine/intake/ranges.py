@@ -20,10 +20,16 @@ class RangeCheck:
         self._measured: deque[tuple[float, float]] = deque(maxlen=MOST)
         self._computed: deque[tuple[float, float]] = deque(maxlen=300)  # a range may come seconds after its row
         self._errors: deque[tuple[float, float]] = deque(maxlen=MOST)
+        self._valid_s = deque([-math.inf], maxlen=LEAST_RANGES)
 
     def measure(self, time_s: float, range_m: float) -> None:
         if not math.isnan(range_m):
             self._measured.append((time_s, range_m))
+            self._valid_s.append(time_s)
+
+    def has_ranges(self, now_s: float) -> bool:
+        """Enough for a check."""
+        return now_s - self._valid_s[0] < SMOOTHING_S
 
     def compare(self, time_s: float, flng: Pose, carrier: Pose, above_m: float) -> None:
         """With each row; `above_m` is the carrier's centre of gravity over the FLNG's."""

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 from engine.intake.clock import Clocks, StreamClock
 from engine.readings import Telegram
+from engine.telegrams.values import known
 
-UNFLAGGED = frozenset({"HDT", "PRDID"})  # they tell little or nothing of their own quality
-MOST_KINDS = 64
+UNFLAGGED = frozenset({"HDT", "PRDID", "GLL"})  # they tell little or nothing of their own quality
+LONGEST_FIRST_S = 2.5  # a longer interval between the first two telegrams is taken for a hole
 SAME_CYCLE_S = 0.05  # this soon after a timed telegram, the first of a kind belongs to it
 EARLY = 0.3  # of a cycle: a sentence may overtake its own timed telegram by this
 MOST_CYCLES = 3  # that are counted on from the last timed telegram
@@ -16,7 +17,9 @@ ONCE = 1.6  # telegrams a cycle, on average; with more, a kind runs at a rate of
 
 def eased_period(period_s: float, interval_s: float) -> float:
     """A running mean that a hole hardly moves. A period of zero is not yet known."""
-    return period_s + 0.1 * (min(interval_s, 3 * period_s + 0.05) - period_s) if period_s else interval_s
+    if not period_s:
+        return min(interval_s, LONGEST_FIRST_S)
+    return period_s + 0.1 * (min(interval_s, 3 * period_s + 0.05) - period_s)
 
 
 @dataclass(eq=False, slots=True)
@@ -43,7 +46,7 @@ class Stream:
 class FeedTiming:
     def __init__(self, clocks: Clocks, delay_s: float = 0.0) -> None:
         self._clocks, self._delay_s = clocks, delay_s
-        self.streams: dict[str, Stream] = {}
+        self.streams: dict[str, Stream] = {}  # by kind; only the few that have a parser get one
         self._cycle_s = self._opened_s = self._measured_s = -math.inf
         self._cycle_period_s = 0.0
 
@@ -51,10 +54,9 @@ class FeedTiming:
         """The good telegrams of one packet that have readings, each with when it was measured."""
         arrival_s, dated = received_s - self._delay_s, []
         useful = [
-            (telegram, stream)
+            (telegram, self._stream(telegram.kind))
             for telegram in telegrams
-            if not telegram.fault and (telegram.readings or telegram.utc_s == telegram.utc_s)
-            if (stream := self.streams.get(telegram.kind) or self._add(telegram.kind))
+            if telegram.readings or known(telegram.utc_s)
         ]
         for _, stream in useful:
             stream.waiting += 1
@@ -63,21 +65,21 @@ class FeedTiming:
                 stream.period_s = eased_period(stream.period_s, (arrival_s - stream.arrived_s) / stream.waiting)
             stream.arrived_s = arrival_s
             stream.waiting -= 1
-            if telegram.utc_s == telegram.utc_s or telegram.counter_s == telegram.counter_s:
+            if known(telegram.utc_s) or known(telegram.counter_s):
                 time_s = self._by_own_time(telegram, stream)
             else:
                 time_s = self._by_cycle(telegram, stream)
-            if time_s == time_s and telegram.readings:
+            if known(time_s) and telegram.readings:
                 dated.append((telegram, stream, time_s))
         return dated
 
-    def _add(self, kind: str) -> Stream | None:
-        if len(self.streams) < MOST_KINDS:
-            self.streams[kind] = Stream(kind not in UNFLAGGED)
-        return self.streams.get(kind)
+    def _stream(self, kind: str) -> Stream:
+        if kind not in self.streams:
+            self.streams[kind] = Stream(flagged=kind not in UNFLAGGED)
+        return self.streams[kind]
 
     def _by_own_time(self, telegram: Telegram, stream: Stream) -> float:
-        arrival_s, is_utc = stream.arrived_s, telegram.utc_s == telegram.utc_s
+        arrival_s, is_utc = stream.arrived_s, known(telegram.utc_s)
         if telegram.readings:
             self._measured_s = arrival_s
         elif arrival_s - self._measured_s < 3.0:  # a bare time, as in ZDA, counts only where no measurement has one

@@ -17,7 +17,7 @@ LONGEST_WAIT_S = 2.4  # for a late reading; a 1 Hz sensor may lose one telegram
 SECOND_READING_S = 1.3  # the wait for the one that confirms the first
 KEPT = 3000  # readings, at the least
 SAME_TIME_S = 1e-5
-REDUCED = 2.0  # times the stated accuracy, where a sensor has doubts and gives no figure
+REDUCED_FACTOR = 2.0  # times the stated accuracy, where a sensor has doubts and gives no figure
 _BOUNDS = {Quantity.POSITION: 180.0, Quantity.HEADING: 360.0, Quantity.ATTITUDE: 60.0}
 
 
@@ -40,7 +40,7 @@ class Track:
         self._bound = checks.height_m / checks.scale if waves else _BOUNDS.get(quantity, 1e5)
         self._guard, self.stillness = SpikeGuard(checks.allowance), Stillness()
         self.samples: list[Sample] = []
-        self.on_forget: Callable[[list[Sample]], object] = len  # is given the readings that are no longer kept
+        self.on_forget: Callable[[list[Sample]], None] = lambda _: None  # is given the readings no longer kept
         self._source: Stream | None = None
         self._heard_s = self._valid_s = self.newest_s = self.stepped_s = -math.inf
         self.due_s = self.awaited_s = -math.inf  # until then a spare does not take over; until then rows wait
@@ -57,7 +57,7 @@ class Track:
         values = self._convert(reading.values)
         if values is None:
             return
-        accuracy = self.stated_accuracy * (REDUCED if reading.reduced and math.isnan(reading.accuracy) else 1.0)
+        accuracy = self.stated_accuracy * (REDUCED_FACTOR if reading.reduced and math.isnan(reading.accuracy) else 1.0)
         if reading.accuracy * self._scale > accuracy:
             accuracy = reading.accuracy * self._scale
         sample = Sample(time_s, values, accuracy)

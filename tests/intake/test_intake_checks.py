@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from engine.intake import track
+from engine.readings import Packet
 from engine.samples import GAP_ACCURACY
 
 METRE_EAST = 1 / 108_000  # of longitude, where the rig lies
@@ -208,3 +209,29 @@ def test_a_silent_range_sensor_is_the_carriers_fault_and_hides_no_other(rig):
     rig.add_feed("Laser", vessel="flng", sensor="main", format="mdl", target_m=[0.0, -27.0, 16.0])
     faults = rig.run(rig.both(4, kinds=("GGA", "HDT"))).report.faults
     assert ("carrier", "Laser is silent") in faults and ("flng", "FLNG attitude missing") in faults
+
+
+@pytest.mark.parametrize(("lost_s", "off_m", "is_fault"), [(99, 0, False), (4, 0, True), (0, 0, True), (0, 80, False)])
+def test_a_range_sensor_without_its_target_is_a_fault_alongside(rig, lost_s, off_m, is_fault):
+    rig.motion = lambda time: rig.waves(time) + off_m * np.eye(12)[7]
+    rig.add_feed("Laser", vessel="flng", sensor="main", format="mdl", target_m=[0.0, -27.0, 16.0])
+    ranges = [Packet("Laser", "", rig.start_s + at, b"000484 271450 %d\r\n" % (at < lost_s)) for at in range(14)]
+    faults = rig.run(rig.both(14, rate_hz=2) + ranges).report.faults
+    assert faults == (("carrier", "Laser gives too few valid ranges"),) * is_fault
+
+
+def test_a_failed_wind_sensor_does_not_hide_a_good_one(rig):
+    packets = rig.both(3)
+    for name, status, late_s in ("Port wind", "A", 0.0), ("Starboard wind", "V", 0.1):
+        rig.add_feed(name)
+        sentence = rig.sentence(f"WIMWV,042.0,R,9.0,M,{status}")
+        packets += [Packet(name, "", rig.start_s + at + late_s, sentence) for at in range(3)]
+    assert {report.wind_mps for time, report in rig.run(packets).reports if time > 0.2} == {9.0}
+
+
+@pytest.mark.parametrize(("rate_mps", "alarms"), [(3.0, {"gap_breach"}), (1.0, set())])
+def test_the_sites_rate_decides_whether_a_wild_position_passes_at_1_hz(rig, rate_mps, alarms):
+    rig.edit(lambda site: site["plausible"].update(gap_rate_mps=rate_mps))
+    rig.motion = lambda time: 0.1 * rig.waves(time)
+    outcome = rig.run(rig.both(8, carrier=between(4, 4.5, longitude=2 * METRE_EAST), rate_hz=1))
+    assert set(outcome.alarms()) == alarms

@@ -217,3 +217,23 @@ def test_times_rise_whatever_the_clocks_and_links_do(rig, seed):
         rig.add_spare()
     packets = rig.both(10, havoc, havoc, rate_hz=3, apart=True) + rig.send("FLNG spare", 10, 3, spoil=havoc)
     assert not np.isinf(rig.run(packets).samples.values).any()
+
+
+def test_one_packet_from_the_edge_of_radio_range_does_not_set_the_cycle(rig):
+    rig.motion = lambda time: 2 * rig.waves(time)
+    packets = rig.send("Carrier motion", 50, 5, spoil=delayed(0.4))
+    packets = [packets[0], *packets[150:], *rig.send("FLNG motion", 50, 5)[140:]]
+    outcome = rig.run(packets)
+    assert outcome.error()[outcome.time > 40].max() < 0.02
+    assert outcome.intake.report(rig.start_s + 54).feeds[1].silent
+
+
+def test_poses_are_worked_out_in_order_after_a_stall_of_fast_sensors(rig):
+    intake, asked = Intake(rig.site, rig.start_s), []
+    poses = intake._pair.poses
+    intake._pair.poses = lambda time_s: asked.append(time_s) or poses(time_s)
+    for packet in sorted(rig.both(3, rate_hz=50), key=lambda packet: packet.received_s):
+        intake.take(packet)
+        if not 1 < packet.received_s - rig.start_s < 2.5:
+            intake.samples(packet.received_s)
+    assert len(asked) >= 30 and asked == sorted(asked)
