@@ -15,7 +15,7 @@ from engine.forecast.protocol import BAND_SIGMAS, Forecaster, ModelStatus, forec
 from engine.samples import GAP, GAP_ACCURACY, LEAST_GAP, Array, Samples, has_gap, has_two_vessels, motion_channels
 from engine.screening import Screening
 from engine.site import Site
-from engine.state import Stateful
+from engine.state import Arrays, Stateful, joined
 
 log = logging.getLogger(__name__)
 
@@ -81,6 +81,7 @@ class Measuring(Half):
         self._screening.carry_on_from(before._screening)
 
     def advance(self, raw: Samples, now_s: float) -> Measured:
+        """With no samples it is a tick of the clock, which alone can raise `data_lost`."""
         samples, jumps = self._screening.check(raw)
         valid = np.isfinite(samples.values[:, : len(self._motions)]).all(axis=1) & (not self._gap_impossible)
         changes = self._alarms.watch_data(samples.time[valid], now_s)
@@ -92,13 +93,14 @@ class Measuring(Half):
 class Forecasting(Half):
     """The other half: forecast → risk → forecast alarms. Live, it has a thread of its own."""
 
-    STATE = ("forecaster", "_alarms", "_limits")
+    STATE = ("forecaster", "_alarms", "_limits", "_held")
     _alarms: ForecastAlarms
     _limits: LimitWarnings
 
     def __init__(self, site: Site, forecaster: Forecaster) -> None:
         self.forecaster, self.status = forecaster, ModelStatus()
         self._alarms, self._limits = ForecastAlarms(site, forecaster.channels), LimitWarnings(site, forecaster.channels)
+        self._held: Arrays = {}  # samples that could bring no forecast: ten cost little more than one
 
     def change_site(self, site: Site) -> None:
         """Its limits change; what has been learned stays."""
@@ -108,12 +110,21 @@ class Forecasting(Half):
         self._alarms, self._limits = alarms, limits
 
     def advance(self, samples: Samples, jumps: Array) -> Foreseen:
-        forecasts, statuses = self._forecast(samples, jumps)
+        gathered, jumps = self._gather(samples, jumps)
+        forecasts, statuses = self._forecast(gathered, jumps)
         if GAP_ACCURACY in samples.channels and GAP in self.forecaster.channels and len(forecasts):
             self._widen(forecasts, samples)
         risk, changes = self._alarms.watch(samples, forecasts, self.status.stopped)
-        limits, more_changes = self._limits.watch(samples, forecasts)
+        limits, more_changes = self._limits.watch(gathered, forecasts)
         return Foreseen(forecasts, risk, limits, statuses, changes + more_changes)
+
+    def _gather(self, samples: Samples, jumps: Array) -> tuple[Samples, Array]:
+        """None until a forecast may be due or the data jumps; then all that came meanwhile."""
+        held = self._held = joined(self._held, {"time": samples.time, "values": samples.values, "jumps": jumps})
+        if not len(samples) or (samples.time[-1] < self.forecaster.next_origin_s and not held["jumps"].any()):
+            return samples[:0], jumps[:0]
+        self._held = {}
+        return Samples(samples.channels, held["time"], held["values"]), held["jumps"]
 
     def _widen(self, forecasts: Array, samples: Samples) -> None:
         """The bands are calibrated on the measured gap, which may itself be off by the sensors' accuracy."""
@@ -148,7 +159,7 @@ class Pipeline(Stateful):
     STATE = ("_measuring", "_forecasting")
 
     def __init__(self, site: Site, channels: tuple[str, ...], forecaster: Forecaster) -> None:
-        self._inputs, self.forecaster = channels, forecaster
+        self.forecaster = forecaster
         self._measuring, self._forecasting = Measuring(site, channels), Forecasting(site, forecaster)
         self.channels = self._measuring.channels
 
@@ -157,14 +168,7 @@ class Pipeline(Stateful):
         return self._forecasting.status
 
     def push(self, samples: Samples) -> Results:
-        return self._advance(samples, float(samples.time[-1]))
-
-    def tick(self, now_s: float) -> Results:
-        """Time has passed with no sample."""
-        return self._advance(Samples(self._inputs, np.empty(0), np.empty((0, len(self._inputs)))), now_s)
-
-    def _advance(self, raw: Samples, now_s: float) -> Results:
-        measured = self._measuring.advance(raw, now_s)
+        measured = self._measuring.advance(samples, float(samples.time[-1]))
         foreseen = self._forecasting.advance(measured.samples, measured.jumps)
         both = vars(measured) | vars(foreseen)
         both["changes"] = sorted(measured.changes + foreseen.changes, key=lambda change: change.time)

@@ -1,6 +1,7 @@
 """Channel names, and the samples that every feed yields."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any, Self
 
 import numpy as np
@@ -44,7 +45,17 @@ class Samples:
         return self.values[:, self.channels.index(channel)]
 
     def select(self, channels: tuple[str, ...]) -> Self:
-        return type(self)(channels, self.time, self.values[:, [self.channels.index(name) for name in channels]])
+        return type(self)(channels, self.time, self.values[:, _columns(self.channels, channels)])
+
+
+@lru_cache
+def _columns(channels: tuple[str, ...], wanted: tuple[str, ...]) -> Array:
+    return np.array([channels.index(name) for name in wanted], int)
+
+
+def preceding(first: float | Array, rows: Array) -> Array:
+    """What came before each row, given what came before the first."""
+    return np.concatenate([np.asarray(first)[None], rows])[:-1]
 
 
 def motion_channels(channels: tuple[str, ...]) -> tuple[str, ...]:
@@ -67,4 +78,4 @@ def has_two_vessels(channels: tuple[str, ...]) -> bool:
 
 def wrap_degrees(angle: Array) -> Array:
     """The same direction within ±180°."""
-    return angle - 360.0 * np.round(angle / 360.0)
+    return angle - 360.0 * np.rint(angle / 360.0)

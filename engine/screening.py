@@ -37,7 +37,7 @@ class Screening(Stateful):
         """The believed samples with their derived channels, and which rows confirm a jump in a motion."""
         if not len(raw):
             return Samples(self.channels, raw.time, np.empty((0, len(self.channels)))), np.empty(0, bool)
-        motions, (measured, accuracies) = self._motions, np.hsplit(raw.values, [self._measured])
+        motions, measured, accuracies = self._motions, raw.values[:, : self._measured], raw.values[:, self._measured :]
         values, jumped = self._channel_guard.check(raw.time, self._freeze_guard.check(raw.time, measured))
         jumps, derived = np.asarray(jumped[:, :motions].any(axis=1)), []
         if self._has_gap:
@@ -51,7 +51,7 @@ class Screening(Stateful):
             unknown = ~whole | np.isnan(gap[:, 0])
             corners[unknown] = gap[unknown] = np.nan
             derived = [relative_pose(self._site, values[:, :6], values[:, 6:12]), corners, gap]
-        return Samples(self.channels, raw.time, np.hstack([values, accuracies, *derived])), jumps
+        return Samples(self.channels, raw.time, np.concatenate([values, accuracies, *derived], axis=1)), jumps
 
     def _distance(self, pair: Array, corners: Array) -> Array:
         """The corners count too, as they know of roll; but not when the carrier lies off the other side."""

@@ -14,7 +14,7 @@ from engine.forecast.track import Track
 from engine.samples import Array
 from engine.state import Stateful
 
-BLOCKS = (4, 8, 16, 32, 96)  # of 1.6 s, in each line
+BLOCKS = np.array([4, 8, 16, 32, 96])  # of 1.6 s, in each line
 REACH = 3.0  # a line is carried on for at most this many times its own length
 MEMORY = 600  # forecasts, over which the usual slope is taken
 YOUTH = 150  # forecasts; so few may hold no opening at all, and closing counts as usual too
@@ -24,9 +24,9 @@ SLOPE_DOUBT = 0.3  # one σ, as a share of the slope
 TROUGH, TROUGH_DOUBT = 1.4, 0.5  # how far under a line the waves take the gap, and one σ of that; in its scatters
 
 _EDGES_S = STEP_S * np.arange(max(BLOCKS) + 1)
-_CARRIED_S = np.minimum(AHEAD_S, REACH * STEP_S * np.array(BLOCKS)[:, None])  # (lines, steps)
+_CARRIED_S = np.minimum(AHEAD_S, REACH * STEP_S * BLOCKS[:, None])  # (lines, steps)
 _DESIGN = np.c_[np.ones(max(BLOCKS)), _EDGES_S[1:] - STEP_S / 2]  # level now, and closing speed
-_INSIDE = np.arange(max(BLOCKS)) < np.array(BLOCKS)[:, None]  # (lines, blocks)
+_INSIDE = np.arange(max(BLOCKS)) < BLOCKS[:, None]  # (lines, blocks)
 _FIT = np.linalg.pinv(_DESIGN * _INSIDE[..., None])  # (lines, 2, blocks)
 
 
@@ -60,18 +60,18 @@ class DriftWatch(Stateful):
         lines = np.einsum("lpb,fb->flp", _FIT, past)
         speeds = lines[..., 1]
         weights = np.clip((speeds / self._usual(speeds) - UNUSUAL) / (UNHEARD_OF - UNUSUAL), 0, 1)
-        which = (weights * speeds).argmax(axis=1)
-        level, closing = lines[np.arange(len(origins)), which].T
+        each, which = np.arange(len(origins)), (weights * speeds).argmax(axis=1)
+        level, closing = lines[each, which].T
         misfit = (past - level[:, None] - closing[:, None] * _DESIGN[:, 1]) * _INSIDE[which]
-        scatter = np.sqrt(np.square(misfit).sum(axis=1) / (np.take(BLOCKS, which) - 2))
+        scatter = np.sqrt(np.square(misfit).sum(axis=1) / (BLOCKS[which] - 2))
         fall = closing[:, None] * _CARRIED_S[which]
-        weight = weights[np.arange(len(origins)), which]
         troughs_m = (level - TROUGH * scatter)[:, None] - fall
-        return Drift(weight, closing, troughs_m, np.hypot(TROUGH_DOUBT * scatter[:, None], SLOPE_DOUBT * fall))
+        sigma_m = np.hypot(TROUGH_DOUBT * scatter[:, None], SLOPE_DOUBT * fall)
+        return Drift(weights[each, which], closing, troughs_m, sigma_m)
 
     def _usual(self, speeds: Array) -> Array:
         young = len(self._speeds) + np.arange(len(speeds))[:, None] < YOUTH
-        known = np.vstack([self._speeds, np.where(young, np.abs(speeds), -2 * speeds.clip(max=0))])
+        known = np.concatenate([self._speeds, np.where(young, np.abs(speeds), -2 * np.minimum(speeds, 0))])
         self._speeds = known[-MEMORY:]
         end = np.arange(len(known) - len(speeds), len(known)) + 1
         return np.maximum(window_means(known, np.maximum(end - MEMORY, 0), end), LEAST_USUAL_MPS)

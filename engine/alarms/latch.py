@@ -7,7 +7,7 @@ from typing import ClassVar
 import numpy as np
 
 from engine.catalogue import Change
-from engine.samples import Array
+from engine.samples import Array, preceding
 from engine.state import Stateful
 
 
@@ -25,8 +25,8 @@ class Spell(Stateful):
         if not len(time):
             return np.empty(0)
         held_at = np.where(holds, time, -np.inf)
-        starts = time - np.r_[self._last_s, held_at[:-1]] > self._longest_pause_s
-        since = np.maximum.accumulate(np.r_[self._since_s, np.where(starts, time, -np.inf)])[1:]
+        starts = time - preceding(self._last_s, held_at) > self._longest_pause_s
+        since = np.maximum.accumulate(np.where(starts, time, self._since_s))
         self._since_s, self._last_s = float(since[-1]), float(held_at[-1])
         return np.where(holds, time - since + 1e-6, -1.0)
 
@@ -45,9 +45,10 @@ class Latch(Stateful):
         if not self.active and not raised.any():
             return []
         decided = raised | (self._clear.lengths(time, clear & ~raised) >= self._off_delay_s)
-        time, states = time[decided], np.r_[self.active, raised[decided]]
-        self.active = bool(states[-1])
-        return [Change(float(time[k]), self.alarm, bool(states[k + 1])) for k in np.flatnonzero(np.diff(states))]
+        time, states = time[decided], raised[decided]
+        (turns,) = np.nonzero(states != preceding(self.active, states))
+        self.active = bool(states[-1]) if len(states) else self.active
+        return [Change(float(time[k]), self.alarm, bool(states[k])) for k in turns]
 
 
 class Conditions(Stateful):

@@ -33,6 +33,12 @@ class LimitForecast(Stateful):
         self._least_gap = channels.index(LEAST_GAP) if LEAST_GAP in channels else None
         self.gauges = gauges = Gauges(site, self._channels)
         self._members = {gauge: bounds for gauge in Gauge if len(bounds := gauges.of(gauge))}
+        # The gauges that have bounds; where each one's begin; and all of them, padded to one length with the last.
+        self._watched = np.array(list(self._members), int)
+        self._first, last = (np.array([own[end] for own in self._members.values()], int) for end in (0, -1))
+        self._table = np.minimum(
+            self._first[:, None] + np.arange(max(last - self._first, default=0) + 1), last[:, None]
+        )
         self._square_slopes = np.square(_slopes(gauges, channels) / BAND_SIGMAS).astype(np.float32)
         self._keys = [zlib.crc32(repr(bound.identity).encode()) for bound in gauges.bounds]
         self._peaks = PeakForecast(self._keys)
@@ -49,16 +55,16 @@ class LimitForecast(Stateful):
         rows["time"] = forecasts["time"]
         rows["use"] = rows["chance"] = rows["when_s"] = rows["gap_band_m"] = np.nan
         if self._least_gap is not None:
-            rows["gap_band_m"] = forecasts["half_width"][:, _HORIZON_STEPS, self._least_gap].clip(max=MOST)
-        if self._members and len(samples):
+            rows["gap_band_m"] = np.minimum(forecasts["half_width"][:, _HORIZON_STEPS, self._least_gap], MOST)
+        if self._members:
             self._follow(rows, samples, forecasts)
         return rows
 
     def _follow(self, rows: Array, samples: Samples, forecasts: Array) -> None:
         measured = self.gauges.excursions(samples.select(self._channels).values)
         origins = np.searchsorted(samples.time, forecasts["time"])
-        padded = np.c_[self._since_last, measured, np.full(len(measured), np.nan)]
-        since_last = np.fmax.reduceat(padded, np.r_[0, origins + 2], axis=1)
+        padded = np.column_stack([self._since_last, measured, np.full(len(measured), np.nan)])
+        since_last = np.fmax.reduceat(padded, np.append(0, origins + 2), axis=1)
         self._since_last = since_last[:, -1]
         for start in range(0, len(forecasts), BATCH):
             batch = slice(start, min(start + BATCH, len(forecasts)))
@@ -89,17 +95,15 @@ class LimitForecast(Stateful):
         ends = np.maximum([mean, mean - peaks.below, mean + peaks.above], now)
         use = (np.maximum.accumulate(ends, axis=-1) / gauges.limits[:, None, None]).clip(-MOST, MOST)
 
-        each, soon = np.arange(len(rows)), slice(_HORIZON_STEPS[CAUTION_HORIZON] + 1)
-        for gauge, bounds in self._members.items():
-            own = use[:, bounds]
-            worst = rows["bound"][:, gauge] = own[2].argmax(axis=0)
-            rows["use"][:, gauge] = np.take_along_axis(own, worst[None, None], axis=1)[:, 0].transpose(1, 2, 0)
-            rows["chance"][:, gauge] = 1 - (1 - chances[:, bounds]).prod(axis=1).transpose(1, 2, 0)
-            bound = bounds[worst[:, CAUTION_HORIZON]]
-            margins = (gauges.stages[bound][..., None] - paths[bound, each, None, soon]) / sigmas[
-                bound, each, None, soon
-            ]
-            rows["when_s"][:, gauge] = AHEAD_S[margins.clip(min=0).argmin(axis=-1)]
+        watched, each = self._watched, np.arange(len(rows))[:, None]
+        worst = rows["bound"][:, watched] = use[2, self._table].argmax(axis=1).swapaxes(0, 1)
+        worst = worst + self._first[:, None]  # (forecasts, gauges, horizons)
+        rows["use"][:, watched] = use.transpose(1, 2, 3, 0)[worst, each[..., None], np.arange(len(USE_HORIZONS_S))]
+        rows["chance"][:, watched] = 1 - np.multiply.reduceat(1 - chances, self._first, axis=1).transpose(2, 1, 3, 0)
+        bound = worst[..., CAUTION_HORIZON]
+        path, sigma = (part[bound, each, None, : _HORIZON_STEPS[CAUTION_HORIZON] + 1] for part in (paths, sigmas))
+        margins = np.maximum(gauges.stages[bound][..., None] - path, 0) / sigma
+        rows["when_s"][:, watched] = AHEAD_S[margins.argmin(axis=-1)]
         if strains is not None:
             self._name_parts(rows, strains)
 

@@ -7,7 +7,7 @@ from engine.alarms.gauges import Gauges
 from engine.alarms.latch import Conditions, Latch
 from engine.alarms.limit_forecast import LimitForecast
 from engine.alarms.limit_stages import CLEAR_USE, LIKELY_TO_PASS, MAY_PASS, MEASURED, STAGE_OF
-from engine.alarms.limit_use import ACTION_HORIZON, CAUTION_HORIZON
+from engine.alarms.limit_use import ACTION_HORIZON, CAUTION_HORIZON, LIMITS_DTYPE
 from engine.catalogue import Change
 from engine.samples import Array, Samples, has_gap
 from engine.site import Site
@@ -58,10 +58,15 @@ class LimitWarnings(Conditions):
 
     def watch(self, samples: Samples, forecasts: Array) -> tuple[Array, list[Change]]:
         """From screened samples and the forecasts made at them: rows of `LIMITS_DTYPE`, and the changes."""
+        if not len(samples):
+            return np.empty(0, LIMITS_DTYPE), []
         rows, changes = self._forecast.observe(samples, forecasts), []
         if len(rows):
             time, chances = rows["time"], rows["chance"].astype(float)
+            likeliest = np.fmax.reduce(chances, axis=(0, 1, 3)).tolist()  # by horizon
             for name, (horizon, needed) in self._rules.items():
+                if likeliest[horizon] < needed and not self.latches[name].active:
+                    continue
                 chance = chances[:, self._watched[name], horizon, STAGE_OF[name].level]
                 highest, known = np.fmax.reduce(chance, axis=1, initial=0), ~np.isnan(chance.sum(axis=1))
                 changes += self.latches[name].update(time, highest >= needed, known & (highest < CLEAR_SHARE * needed))

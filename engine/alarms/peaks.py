@@ -6,6 +6,7 @@ is near, and large when the peak may come at any time. Both are fitted to it by 
 """
 
 from collections.abc import Mapping
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -79,10 +80,11 @@ class PeakForecast(Stateful):
         scale = np.sqrt(up_to_horizons(np.square(sigmas), np.add) / _ENDS) + 1e-9
         rows = np.dstack([since_last, present, base, scale, (raised - base) / scale])
         made = []
-        for batch in np.split(np.arange(len(time)), range(ROUND - self._count, len(time), ROUND)):
-            self._time, self._open = np.append(self._time, time[batch]), np.hstack([self._open, rows[:, batch]])
-            made.append(self._peaks(rows[:, batch]))
-            self._count = (self._count + len(batch)) % ROUND
+        for start, end in pairwise([0, *range(ROUND - self._count, len(time), ROUND), len(time)]):
+            self._time = np.concatenate([self._time, time[start:end]])
+            self._open = np.concatenate([self._open, rows[:, start:end]], axis=1)
+            made.append(self._peaks(rows[:, start:end]))
+            self._count = (self._count + end - start) % ROUND
             if not self._count:
                 self._learn()
         return Peaks(*np.concatenate(made, axis=2))
@@ -97,7 +99,7 @@ class PeakForecast(Stateful):
         return (np.abs(GUMBEL_BAND) * np.exp(self._stretch)).transpose(2, 0, 1)[:, :, None]
 
     def _peaks(self, rows: Array) -> Array:
-        base, scale, headroom = np.dsplit(rows[..., 2:], 3)
+        base, scale, headroom = _inputs(rows)
         excess, spread = self._fitted(headroom)
         return np.concatenate([[base + scale * excess], scale * spread * self._band()])
 
@@ -107,7 +109,7 @@ class PeakForecast(Stateful):
         self._time, self._open = time[count:], rows[:, count:]
         if not count:
             return
-        base, scale, headroom = np.dsplit(rows[:, :count, 2:], 3)
+        base, scale, headroom = _inputs(rows[:, :count])
         truth = (_peaks_after(time, rows[..., 0], rows[:, :count, 1]) - base) / scale
         known = np.isfinite(truth + headroom)
         truth, headroom = np.where(known, truth, 0).clip(-20, 20), np.where(known, headroom, 0)
@@ -122,6 +124,11 @@ class PeakForecast(Stateful):
         self._fit = np.linalg.solve(self._sums[..., :2] + PRIOR_WEIGHT * np.eye(2), self._sums[..., 2:])
         surplus = (np.stack([errors < -below, errors > above], axis=-1) - MISS_RATE) * known[..., None]
         self._stretch = (self._stretch + BAND_GAIN * surplus.sum(axis=1)).clip(-0.5, 1)
+
+
+def _inputs(rows: Array) -> Array:
+    """Of open forecasts: the path's peak, its σ and the headroom, each (bounds, forecasts, horizons)."""
+    return rows[..., 2:].reshape(*rows.shape[:2], 3, _HORIZONS).transpose(2, 0, 1, 3)
 
 
 def _peaks_after(time: Array, since_last: Array, present: Array) -> Array:

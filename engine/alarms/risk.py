@@ -48,17 +48,19 @@ class Margins:
 def margins(site: Site, mean: Array, sigma: Array, present_m: Array) -> Margins:
     """`mean` and `sigma` are (forecasts, steps, `CHANNELS`)."""
     at_step = (mean[..., 0] - site.gap.limit_m) / sigma[..., 0]
-    is_new_low = np.diff(np.minimum.accumulate(at_step.clip(min=0), axis=1), axis=1, prepend=np.inf) < 0
-    worst_step = np.maximum.accumulate(np.where(is_new_low, np.arange(STEPS), 0), axis=1)
+    nearest = np.minimum.accumulate(at_step, axis=1)
+    worst_step = np.zeros(at_step.shape, int)
+    is_new_low = np.maximum(at_step[:, 1:], 0) < nearest[:, :-1]
+    worst_step[:, 1:] = np.maximum.accumulate(is_new_low * np.arange(1, STEPS), axis=1)
 
     # Fenders at the waterline cushion sway and yaw, but not roll.
     half_height_m = site.carrier.depth_m / 2
     swing_m = half_height_m * np.radians(np.ptp(mean[:, : step_of(16.0) + 1, 3], axis=1)) / 2
     terms = np.ones((len(mean), STEPS, 4))
     terms[..., 1] = (_least(mean, present_m) - site.gap.limit_m) / sigma[..., 1]
-    terms[..., 2] = np.minimum.accumulate(at_step, axis=1)
+    terms[..., 2] = nearest
     terms[..., 3] = np.minimum(swing_m / sigma[:, -1, 0], MOST_SWING)[:, None]
-    return Margins(terms, worst_step, sigma[..., 1], np.take_along_axis(sigma[..., 0], worst_step, axis=1))
+    return Margins(terms, worst_step, sigma[..., 1], sigma[np.arange(len(mean))[:, None], worst_step, 0])
 
 
 class RiskWatch(Stateful):
@@ -100,7 +102,7 @@ class RiskWatch(Stateful):
         drifts = (drift.weight[:, None] >= 0.5) & (drifted > forecast)
         drift_step = np.minimum(np.maximum(drift.gap_m, limit_m).argmin(axis=1)[:, None], np.arange(STEPS))
         step = np.where(drifts, drift_step, found.worst_step)
-        yaw, roll = (site.side * np.take_along_axis(mean[..., k], np.where(drifts, 0, step), axis=1) for k in (2, 3))
+        yaw, roll = site.side * mean[np.arange(len(mean)), np.where(drifts, 0, step).T, 2:].T
 
         risk = np.empty(len(mean), RISK_DTYPE)
         chance = np.maximum(forecast, drifted).clip(LEAST_CHANCE, 1 - LEAST_CHANCE)

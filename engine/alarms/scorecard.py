@@ -4,7 +4,7 @@ import numpy as np
 
 from engine.forecast.protocol import step_of
 from engine.forecast.recent import window_means
-from engine.samples import GAP, Array, Samples, motions_and_gap, wrap_degrees
+from engine.samples import GAP, Array, Samples, motions_and_gap, preceding, wrap_degrees
 from engine.state import Stateful
 
 CHECKED_AT_S = 8.0  # the horizon that is checked: it comes true soon
@@ -12,6 +12,9 @@ SUMMARY_EVERY_S = 8.0
 COVERAGE_SPAN_S, GROWTH_SPAN_S, SKILL_SPAN_S, MEMORY_S = 120.0, 180.0, 300.0, 780.0
 LEAST_ERROR = 0.01  # metres or degrees; growth below this is no growth
 WORST_ERROR = 1e3  # keeps one wild forecast from swamping the running sums
+
+# How long ago each window starts, and ends: the coverage's, the skill's, and the two that growth compares.
+_WINDOWS_S = np.array([(COVERAGE_SPAN_S, SKILL_SPAN_S, GROWTH_SPAN_S, MEMORY_S), (0, 0, 0, GROWTH_SPAN_S)])[..., None]
 
 # A figure is NaN until about half of its span's forecasts have come true.
 HEALTH_DTYPE = np.dtype(
@@ -43,10 +46,10 @@ class Scorecard(Stateful):
         """Rows of `HEALTH_DTYPE`, on a grid of data time, while forecasts come true."""
         if len(forecasts):
             said = (forecasts[field][:, step_of(CHECKED_AT_S), self._columns] for field in ("mean", "half_width"))
-            self._open = np.vstack([self._open, np.column_stack([forecasts["time"] + CHECKED_AT_S, *said])])
-        known = np.vstack([self._last, np.column_stack([samples.time, samples.select(self.names).values])])
+            self._open = np.concatenate([self._open, np.column_stack([forecasts["time"] + CHECKED_AT_S, *said])])
+        known = np.concatenate([self._last[None], np.column_stack([samples.time, samples.select(self.names).values])])
         self._last = known[-1]
-        count = np.searchsorted(self._open[:, 0], known[-1, 0] + 1e-6)
+        count = self._open[:, 0].searchsorted(known[-1, 0] + 1e-6)
         if not count:
             return np.empty(0, HEALTH_DTYPE)
         due, self._open = self._open[:count], self._open[count:]
@@ -55,36 +58,32 @@ class Scorecard(Stateful):
 
     def _score(self, due: Array, before: Array, after: Array) -> Array:
         mean, half_width = due[:, 1 : 1 + len(self.names)], due[:, 1 + len(self.names) :]
-        ends = np.stack([before[:, 1:], after[:, 1:]]) - mean
+        ends = np.array([before[:, 1:], after[:, 1:]]) - mean
         ends = np.where(self._is_yaw, wrap_degrees(ends), ends)
         step_s = after[:, :1] - before[:, :1]
         error = ends[1] + (ends[0] - ends[1]) * (after[:, :1] - due[:, :1]) / step_s
-        coverage = np.mean(np.abs(error) <= half_width, axis=1)
-        squares, truth = np.square(error.clip(-WORST_ERROR, WORST_ERROR)), after[:, 1:]
+        coverage = (np.abs(error) <= half_width).sum(axis=1) / len(self.names)
+        squares, truth = np.minimum(np.square(error), WORST_ERROR**2), after[:, 1:]
         rows = np.column_stack([after[:, 0], coverage, squares, truth, truth**2])
         return rows[np.isfinite(error).all(axis=1) & (step_s[:, 0] <= self._longest_step_s)]
 
     def _summarise(self, new: Array) -> Array:
-        rows = np.vstack([self._scored, new])
-        starts_cell = np.diff((rows[:, 0] + 1e-3) // SUMMARY_EVERY_S, prepend=-np.inf) > 0
-        time = new[starts_cell[len(self._scored) :], 0]
+        rows = np.concatenate([self._scored, new])
+        cells = (rows[-len(new) - 1 :, 0] + 1e-3) // SUMMARY_EVERY_S
+        time = new[(cells > preceding(-np.inf, cells))[len(cells) - len(new) :], 0]
         health, self._scored = np.empty(len(time), HEALTH_DTYPE), rows
         if not len(time):
             return health
-        self._scored = rows[rows[:, 0] > time[-1] - MEMORY_S]
+        self._scored = rows[rows[:, 0].searchsorted(time[-1] - MEMORY_S, "right") :]
 
-        def means(columns: Array, span_s: float, ago_s: float = 0.0) -> Array:
-            start, end = (np.searchsorted(rows[:, 0], time - back_s + 1e-3) for back_s in (ago_s + span_s, ago_s))
-            enough = end - start >= span_s / 4  # forecasts are at most 2 s apart
-            return np.where(enough[:, None], window_means(columns, start, end), np.nan)
-
-        squares, truth, truth_squares = np.hsplit(rows[:, 2:], 3)
-        moments = np.hstack([part[:, self._skilled] for part in (squares, truth, truth_squares)])
-        square_error, mean, square = np.hsplit(means(moments, SKILL_SPAN_S), 3)
+        start, end = rows[:, 0].searchsorted(time - _WINDOWS_S + 1e-3)
+        enough = end - start >= (_WINDOWS_S[0] - _WINDOWS_S[1]) / 4  # forecasts are at most 2 s apart
+        means = np.where(enough[..., None], window_means(rows[:, 1:], start, end), np.nan)
+        _, for_skill, lately, earlier = means[..., 1:].reshape(len(means), len(time), 3, -1).swapaxes(1, 2)
+        square_error, mean, square = for_skill[..., self._skilled]
         skill, typical = np.median([1 - square_error / np.maximum(square - mean**2, 1e-9), square_error], axis=2)
-        squares = squares + LEAST_ERROR**2
-        growth = means(squares, GROWTH_SPAN_S) / means(squares, MEMORY_S - GROWTH_SPAN_S, GROWTH_SPAN_S)
-        health["time"], health["coverage"] = time, means(rows[:, 1:2], COVERAGE_SPAN_S)[:, 0]
+        growth = (lately[0] + LEAST_ERROR**2) / (earlier[0] + LEAST_ERROR**2)
+        health["time"], health["coverage"] = time, means[0, :, 0]
         health["skill"], health["error"] = skill, np.sqrt(typical.clip(min=0))
         health["growth"] = np.exp(np.log(growth).mean(axis=1) / 2)
         return health

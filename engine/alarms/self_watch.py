@@ -5,7 +5,7 @@ import numpy as np
 from engine.alarms.latch import Conditions, Latch
 from engine.alarms.scorecard import SUMMARY_EVERY_S, Scorecard
 from engine.catalogue import Change
-from engine.samples import GAP, Array, Samples
+from engine.samples import GAP, Array, Samples, preceding
 from engine.site import Site
 
 LEAST_COVERAGE, SOUND_COVERAGE = 0.6, 0.8  # under the first raises; the second is needed to clear
@@ -62,12 +62,12 @@ class SelfWatch(Conditions):
 
     def _silent(self, samples: Samples, forecasts: Array) -> Array:
         """Which samples find the model silent for too long. Time without data does not count against it."""
-        steps_s = samples.time - np.concatenate([[self._last_s], samples.time[:-1]])
+        steps_s = samples.time - preceding(self._last_s, samples.time)
         valid = np.isfinite(samples.select(self._scorecard.names).values).all(axis=1) & (steps_s <= self._timeout_s)
-        heard_s = np.cumsum(np.where(valid, steps_s, 0.0))
-        origins = np.searchsorted(samples.time, forecasts["time"])
+        heard_s = np.where(valid, steps_s, 0.0).cumsum()
+        origins = samples.time.searchsorted(forecasts["time"])
         since_s = np.concatenate([[-self._silent_s], heard_s[origins]])
-        silent_s = heard_s - since_s[np.searchsorted(origins, np.arange(len(samples)), "right")]
+        silent_s = heard_s - since_s[origins.searchsorted(np.arange(len(samples)), "right")]
         self._silent_s, self._last_s = float(silent_s[-1]), float(samples.time[-1])
         return silent_s > LONGEST_SILENCE_S + 1e-3
 

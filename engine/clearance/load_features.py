@@ -20,13 +20,13 @@ class LoadFeatures:
         self._mooring = mooring = Mooring(site)
         poses = np.vstack([np.zeros(3), np.eye(3), -np.eye(3)]).T
         gaps, spans = mooring.fender_gaps(*poses), mooring.hawser_spans(*poses).view(float)
-        self._rest_gaps, self._gap_slopes = gaps[0], (gaps[1:4] - gaps[4:]) / 2
-        self._rest_spans, self._span_slopes = spans[0], (spans[1:4] - spans[4:]) / 2
+        self._rest_gaps, self._gap_slopes = gaps[:1], (gaps[1:4] - gaps[4:]) / 2
+        self._rest_spans, self._span_slopes = spans[:1], (spans[1:4] - spans[4:]) / 2
         self._fender_totals = np.array([(1, x, 0, 0, 0) for x in mooring.fender_points.real])
         self._line_totals = np.concatenate([((0, 0, 1, 0, 0), (0, 0, 0, 1, x)) for x in mooring.flng_fairleads.real])
 
     def __call__(self, pose: Array) -> Array:
-        """Relative surge, sway and yaw, (..., 3) → (..., 5)."""
-        reactions = self._mooring.fender_reactions(pose @ self._gap_slopes + self._rest_gaps)
-        pulls = self._mooring.hawser_pulls((pose @ self._span_slopes + self._rest_spans).view(complex))
-        return reactions @ self._fender_totals + pulls.view(float) @ self._line_totals
+        """Relative surge, sway and yaw, (rows, 3) → (rows, 5). For so few, `dot` takes half as long as `@`."""
+        reactions = self._mooring.fender_reactions(pose.dot(self._gap_slopes) + self._rest_gaps)
+        pulls = self._mooring.hawser_pulls((pose.dot(self._span_slopes) + self._rest_spans).view(complex))
+        return reactions.dot(self._fender_totals) + pulls.view(float).dot(self._line_totals)

@@ -22,8 +22,9 @@ class Mooring:
         self.flng_fairleads = np.array([line.flng_x_m for line in hawsers.lines]) + flng_side
         self._carrier_fairleads = np.array([line.carrier_x_m for line in hawsers.lines]) + carrier_side
         rest_lengths = np.abs(self._rest + self._carrier_fairleads - self.flng_fairleads)
-        self._slack_lengths = rest_lengths - hawsers.pretension_kn / hawsers.stiffness_kn_per_m
-        self._shortest = np.maximum(self._slack_lengths, 1e-6)
+        self._stiffness = np.array(hawsers.stiffness_kn_per_m)
+        slack_lengths = rest_lengths - hawsers.pretension_kn / self._stiffness
+        self._shortest, self._slack_kn = np.maximum(slack_lengths, 1e-6), self._stiffness * slack_lengths
 
         # The maker's curve ends at the rated point; it goes on at its last slope.
         squeeze = np.r_[0, fenders.compression_pct] / 100 * fenders.diameter_m
@@ -55,7 +56,7 @@ class Mooring:
     def hawser_pulls(self, spans: Array) -> Array:
         """Each line's force on the carrier in kN, at these `hawser_spans`. A slack line pulls nothing."""
         length = np.maximum(np.abs(spans), self._shortest)
-        return spans * (self._site.carrier.hawsers.stiffness_kn_per_m * (1 - self._slack_lengths / length))
+        return spans * (self._stiffness - self._slack_kn / length)
 
     def load_on_carrier(self, surge: Array, sway: Array, yaw: Array) -> tuple[Array, Array]:
         """The sum of all forces in kN, and their moment about the carrier's centre of gravity in kN·m."""

@@ -25,12 +25,15 @@ class FreezeGuard(Stateful):
 
     def check(self, time: Array, values: Array) -> Array:
         """The values, with a frozen vessel's blanked."""
-        rows = np.vstack([self._last_value, values])
+        rows = np.concatenate([self._last_value[None], values])
         changed = (rows[1:] < rows[:-1]) | (rows[1:] > rows[:-1])  # an empty cell is no change
-        changed_s = np.maximum.accumulate(np.vstack([self._changed_s, np.where(changed, time[:, None], -np.inf)]))
-        self._last_value, self._changed_s, values = rows[-1], changed_s[-1], values.copy()
+        changed_s = np.maximum.accumulate(np.where(changed, time[:, None], self._changed_s))
+        self._last_value, self._changed_s = rows[-1], changed_s[-1]
+        if changed.all():
+            return values
+        values = values.copy()
         for columns in self._vessels:
-            first, last = changed_s[1:, columns].min(axis=1), changed_s[1:, columns].max(axis=1)
+            first, last = changed_s[:, columns].min(axis=1), changed_s[:, columns].max(axis=1)
             frozen = np.isfinite(first) & (last <= first + TOGETHER_S) & (time > last + self._timeout_s)
-            values[np.ix_(frozen, columns)] = np.nan
+            values[frozen.nonzero()[0][:, None], columns] = np.nan
         return values

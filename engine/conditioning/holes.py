@@ -28,9 +28,9 @@ class HoleBridge(Stateful):
     STATE = ("_time", "_values", "_turns")
 
     def __init__(self, channels: tuple[str, ...]) -> None:
-        self._is_yaw = np.array([name.endswith("yaw_deg") for name in channels])
+        self._yaws = [column for column, name in enumerate(channels) if name.endswith("yaw_deg")]
         self._time, self._values = np.empty(0), np.empty((0, len(channels)))  # from the last whole row on
-        self._turns = np.zeros(self._is_yaw.sum())
+        self._turns = np.zeros(len(self._yaws))
 
     def push(self, samples: Samples, jumps: Array) -> Iterator[Stretch]:
         """`jumps` marks the rows that nothing earlier may be joined to."""
@@ -51,9 +51,10 @@ class HoleBridge(Stateful):
         if not len(whole):
             self._hold(slice(0))
             return
-        for run in np.split(whole, np.flatnonzero(np.diff(time[whole]) > LONGEST_BRIDGE_S) + 1):
-            continues = bool(held and run[0] == 0)
-            rows, new = slice(run[0], run[-1] + 1), slice(int(continues), None)
+        (breaks,) = np.nonzero(time[whole[1:]] - time[whole[:-1]] > LONGEST_BRIDGE_S)
+        for first, end in pairwise([0, *breaks + 1, len(whole)]):
+            continues = bool(held and whole[first] == 0)
+            rows, new = slice(whole[first], whole[end - 1] + 1), slice(int(continues), None)
             if not continues:
                 self._turns[:] = 0
             filled = self._fill(time[rows], values[rows].copy())
@@ -62,10 +63,10 @@ class HoleBridge(Stateful):
         self._hold((time >= time[whole[-1]]) & (time <= time[whole[-1]] + LONGEST_BRIDGE_S))
 
     def _fill(self, time: Array, values: Array) -> Array:
-        for yaw, column in enumerate(np.flatnonzero(self._is_yaw)):
+        for yaw, column in enumerate(self._yaws):
             known = np.isfinite(values[:, column])
             angle = values[known, column]
-            if not self._turns[yaw] and np.ptp(angle) < 180:
+            if not self._turns[yaw] and angle.max() - angle.min() < 180:
                 continue
             turns = self._turns[yaw] - np.cumsum(np.round(np.diff(angle, prepend=angle[0]) / 360))
             values[known, column], self._turns[yaw] = angle + 360 * turns, turns[-1]

@@ -4,7 +4,7 @@ from typing import Self
 
 import numpy as np
 
-from engine.samples import CORNERS, WAVE, Array, wrap_degrees
+from engine.samples import CORNERS, WAVE, Array, preceding, wrap_degrees
 from engine.site.schema import Plausible
 from engine.state import Stateful
 
@@ -48,11 +48,13 @@ class JumpGuard(Stateful):
         confirmed = np.zeros(values.shape, bool)
         if not len(time):
             return values, confirmed
-        elapsed = time[:, None] - np.vstack([self._last_time, np.broadcast_to(time[:-1, None], values[:-1].shape)])
-        too_far = self._too_far(slice(None), elapsed, values - np.vstack([self._last_value, values[:-1]]))
+        moments = time[:, None].repeat(values.shape[1], axis=1)
+        elapsed, moved = moments - preceding(self._last_time, moments), values - preceding(self._last_value, values)
+        too_far = self._too_far(slice(None), elapsed, moved)
         doubtful = (too_far | np.isnan(values)).any(axis=0) | (self._suspects > 0)
-        self._last_time[~doubtful], self._last_value[~doubtful] = time[-1], values[-1, ~doubtful]
-        for column in np.flatnonzero(doubtful).tolist():
+        self._last_time = np.where(doubtful, self._last_time, moments[-1])
+        self._last_value = np.where(doubtful, self._last_value, values[-1])
+        for column in doubtful.nonzero()[0].tolist():
             rows = np.flatnonzero(np.isfinite(values[:, column]))
             times = np.r_[self._last_time[column], time[rows]]
             series = np.r_[self._last_value[column], values[rows, column]]

@@ -1,9 +1,11 @@
 """Scale bands by adaptive conformal inference, from forecasts whose time has come."""
 
+from collections.abc import Mapping
+
 import numpy as np
 
 from engine.forecast.protocol import AHEAD_S, BAND_SIGMAS, STEPS
-from engine.forecast.recent import RecentMean
+from engine.forecast.recent import RecentMean, due_total
 from engine.samples import Array
 from engine.state import Stateful
 
@@ -29,32 +31,34 @@ class Calibrator(Stateful):
         self._log_factor = np.full((STEPS, channels), np.log(BAND_SIGMAS))
         self._surplus = np.zeros((STEPS, channels))  # recent misses beyond those aimed at
         self._moments = RecentMean((channels, 3), SKILL_MEMORY, youth=0.5)  # squared error, truth, its square
+        self._sum_up()
+
+    def restore(self, state: Mapping[str, Array]) -> None:
+        super().restore(state)
+        self._sum_up()
 
     @property
     def scored(self) -> float:
         """How many forecasts have come true to their very end."""
         return float(self._relative_square.seen[-1, 0])
 
-    @property
-    def spread(self) -> Array:
-        """Recent RMS error, (steps, channels)."""
-        return np.sqrt(self._moments.value[..., 0])
-
-    @property
-    def skill(self) -> Array:
-        square_error, mean, square = np.moveaxis(self._moments.value, -1, 0)
-        return np.clip(1 - square_error / np.maximum(square - mean**2, 1e-9), -1, 1)
-
     def half_widths(self, shape: Array) -> Array:
+        return np.maximum(shape * self._scale, LEAST_HALF_WIDTH)
+
+    def _sum_up(self) -> None:
+        """What holds until the next lesson, each (steps, channels)."""
+        square_error, mean, square = np.moveaxis(self._moments.value, -1, 0)
+        self.spread = np.sqrt(square_error)  # recent RMS error
+        self.skill = np.clip(1 - square_error / np.maximum(square - mean**2, 1e-9), -1, 1).astype("f2")
         # Errors overlap, so the first few say little about the next, the more so far ahead.
         inexperience = np.sqrt(1 + (20 + 2 * AHEAD_S[:, None]) / np.maximum(self._relative_square.seen, 1))
         weather = self._weather**0.4 * self._weather.mean() ** 0.5  # all channels feel the same sea
         factor = np.exp(self._log_factor + QUICK_GAIN * self._surplus.clip(0, 100))
-        scale = factor * np.sqrt(self._relative_square.value * weather) * inexperience
-        return np.maximum(shape * scale, LEAST_HALF_WIDTH)
+        self._scale: Array = factor * np.sqrt(self._relative_square.value * weather) * inexperience
 
     def learn(self, errors: Array, truth: Array, shape: Array, half_widths: Array, due: Array) -> None:
-        self._moments.add(np.stack([errors**2, truth, truth**2], axis=-1), due)
+        totals = [due_total(values, due) for values in (errors**2, truth, truth**2)]
+        self._moments.add_total(np.stack(totals, axis=-1), due.sum(axis=0))
         squares, usual = np.square(errors / shape), self._relative_square.value
         judged = due[..., None] & (half_widths > LEAST_HALF_WIDTH)  # not before a band was given, nor a constant's
         telling = judged[:, WEATHER_STEPS]
@@ -68,3 +72,4 @@ class Calibrator(Stateful):
         surplus *= np.minimum(1, 16 / AHEAD_S[:, None]) ** 0.2  # far ahead, one surprise makes a long run of misses
         self._log_factor = np.clip(self._log_factor + SLOW_GAIN * surplus, np.log(1.5), np.log(5.0))
         self._surplus = np.exp(-due.sum(axis=0)[:, None] / QUICK_MEMORY) * self._surplus + surplus
+        self._sum_up()

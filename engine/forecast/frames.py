@@ -1,5 +1,7 @@
 """What `hybrid` models for one body and for a pair, and how the forecast channels follow from it."""
 
+from functools import cache
+
 import numpy as np
 from scipy.special import erf
 
@@ -9,8 +11,8 @@ from engine.samples import CARRIER, CORNERS, FLNG, GAP, LEAST_GAP, PAIR, RELATIV
 from engine.site import Site
 
 _DRIFTING = ("surge_m", "sway_m", "yaw_deg")
-_PAST_BLOCKS = np.array([0, 5, 7, 10, 14, 19, 25, 32])  # the network sees the means between these
-_FUTURE_STEPS = np.array([0, 2, 5, 8, 11, 15, 20, 25, 31, 37, 44])
+_PAST_BLOCKS = (0, 5, 7, 10, 14, 19, 25, 32)  # the network sees the means between these
+_FUTURE_STEPS = (0, 2, 5, 8, 11, 15, 20, 25, 31, 37, 44)
 
 
 class BodyFrame:
@@ -40,8 +42,8 @@ class BodyFrame:
         return sources
 
     def loads(self, signals: Array) -> Array:
-        """What the mooring does at these values of `linear`: (..., load_count)."""
-        return signals[..., :0]
+        """What the mooring does at these values of `linear`: (rows, load_count)."""
+        return signals[:, :0]
 
     def derive_gap(self, paths: Array, present: Array, spread: Array) -> None:
         """Fill in the gap's columns of `paths` (rows, steps, columns) from the linear ones."""
@@ -85,7 +87,7 @@ class PairFrame(BodyFrame):
         return np.hstack([sources[:, :-4], sources[:, self._gap, None], parts])
 
     def loads(self, signals: Array) -> Array:
-        return self._loads(signals[..., 9:12])
+        return self._loads(signals[:, 9:12])
 
     def derive_gap(self, paths: Array, present: Array, spread: Array) -> None:
         gap = paths[..., -3] - _mean_magnitude(paths[..., -2:], spread[:, -2:]).sum(axis=-1)
@@ -98,17 +100,21 @@ class PairFrame(BodyFrame):
         carrier[...] = carrier_pose(self._site, flng, relative)
 
     def network_inputs(self, past: Array, future: Array) -> Array:
-        def coarse(series: Array, starts: Array) -> Array:
-            lengths = np.diff(starts, append=series.shape[1])
-            return np.add.reduceat(series, starts, axis=1) / lengths[:, None]
-
-        slow = np.concatenate([coarse(past, _PAST_BLOCKS), coarse(future, _FUTURE_STEPS)], axis=1)
+        series = (past, _PAST_BLOCKS), (future, _FUTURE_STEPS)
+        slow = np.concatenate([_averaging(starts, part.shape[1]) @ part for part, starts in series], axis=1)
         surge, mean, skew = slow[..., 9], slow[..., -3], slow[..., -2]
         liveliness = np.log(np.diff(past[:, 5:, -3:], axis=1).std(axis=1) + 1e-4)
         return np.concatenate([mean - skew, mean + skew, surge[:, ::3], liveliness], axis=1)
 
 
+@cache
+def _averaging(starts: tuple[int, ...], length: int) -> Array:
+    """The matrix that takes a series to its means from each start to the next."""
+    members = np.add.reduceat(np.eye(length), starts)
+    return members / members.sum(axis=1, keepdims=True)
+
+
 def _mean_magnitude(mean: Array, sigma: Array) -> Array:
     """E|x| of a Gaussian."""
     z = mean / (np.sqrt(2) * np.maximum(sigma, 1e-9))
-    return sigma * np.sqrt(2 / np.pi) * np.exp(-np.square(z).clip(max=100)) + mean * erf(z)
+    return sigma * np.sqrt(2 / np.pi) * np.exp(-np.minimum(np.square(z), 100)) + mean * erf(z)

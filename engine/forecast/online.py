@@ -11,7 +11,7 @@ from engine.forecast.calibration import Calibrator
 from engine.forecast.frames import BodyFrame
 from engine.forecast.protocol import AHEAD_S, STEP_S, ModelStatus, forecast_dtype
 from engine.forecast.track import Track
-from engine.samples import WAVE, Array, Samples
+from engine.samples import WAVE, Array, Samples, preceding
 from engine.state import Arrays, Stateful, joined
 
 # Within a round of forecasts nothing is learned, so they can be made together. Rounds are shorter at first.
@@ -64,6 +64,10 @@ class OnlineForecaster(Stateful, ABC):
     def _ready(self) -> bool:
         return self._rounds >= self._ready_rounds and self._calibrator.scored > 0
 
+    @property
+    def next_origin_s(self) -> float:
+        return (self._cell + 1) * self._cell_s - 1e-3
+
     def observe(self, samples: Samples, jumps: Array) -> tuple[Array, list[tuple[float, ModelStatus]]]:
         batches: list[Batch] = []
         for stretch in self._bridge.push(samples.select(self._sources), jumps):
@@ -72,8 +76,9 @@ class OnlineForecaster(Stateful, ABC):
                 batches.append((self._since_s, self._status(), None))
             batches += self._follow(stretch)
         forecasts = [made for _, _, made in batches if made is not None]
-        none = np.empty(0, forecast_dtype(len(self.channels)))
-        return np.concatenate([none, *forecasts]), [(time, status) for time, status, _ in batches]
+        if len(forecasts) != 1:  # joining structured arrays is slow
+            forecasts = [np.concatenate([np.empty(0, forecast_dtype(len(self.channels))), *forecasts])]
+        return forecasts[0], [(time, status) for time, status, _ in batches]
 
     def _start_track(self, now_s: float) -> None:
         self._track.forget_before(np.inf)
@@ -88,7 +93,7 @@ class OnlineForecaster(Stateful, ABC):
         origins, taken = self._origins(stretch), 0
         while len(origins):
             size = ROUND if self._rounds < EARLY_ROUNDS else LATER_ROUND
-            batch, origins = np.split(origins, [size - self._count])
+            batch, origins = origins[: size - self._count], origins[size - self._count :]
             self._track.extend(stretch.time[taken : batch[-1] + 1], columns[taken : batch[-1] + 1])
             taken = batch[-1] + 1
             forecasts = self._predict(stretch.time[batch], columns[batch])
@@ -102,7 +107,7 @@ class OnlineForecaster(Stateful, ABC):
     def _origins(self, stretch: Stretch) -> Array:
         rows = np.flatnonzero(stretch.measured)
         cells = np.floor(stretch.time[rows] / self._cell_s + 1e-6)
-        rows, self._cell = rows[np.diff(cells, prepend=self._cell) > 0], float(cells[-1])
+        rows, self._cell = rows[cells > preceding(self._cell, cells)], float(cells[-1])
         return rows[stretch.time[rows] >= self._since_s + self._look_back_s]
 
     def _predict(self, time: Array, present: Array) -> Array:

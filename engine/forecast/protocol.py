@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cache
 from typing import Protocol
 
 import numpy as np
@@ -20,6 +21,7 @@ def step_of(horizon_s: float) -> int:
     return round(horizon_s / STEP_S) - 1
 
 
+@cache
 def forecast_dtype(channels: int, mean: str = "f8") -> np.dtype[np.void]:
     """One forecast. An array of these is what a forecaster returns."""
     path = (STEPS, channels)
@@ -63,6 +65,10 @@ class Forecaster(Protocol):
     """Called from one thread. The same samples give the same forecasts, however they are split into calls."""
 
     channels: tuple[str, ...]  # of its forecasts
+
+    @property
+    def next_origin_s(self) -> float:
+        """No sample before this moment brings a forecast."""
 
     def observe(self, samples: Samples, jumps: Array) -> tuple[Array, list[tuple[float, ModelStatus]]]:
         """The forecasts made at these samples, and each change of status with its time.

@@ -7,6 +7,12 @@ from engine.samples import Array
 from engine.state import Stateful
 
 
+def due_total(values: Array, due: Array) -> Array:
+    """Each step's sum of `values` (forecasts, steps, ...), taken as many times as `due` (forecasts, steps) says."""
+    by_step = values.reshape(*due.shape, -1).swapaxes(0, 1)
+    return (np.ascontiguousarray(due.T[:, None], float) @ by_step).reshape(values.shape[1:])
+
+
 class RecentMean(Stateful):
     """An exponentially forgetting mean for each step ahead: (steps, ...).
 
@@ -29,8 +35,7 @@ class RecentMean(Stateful):
         self._weight, self._total = keep * self._weight + count, keep * self._total + total
 
     def add(self, values: Array, due: Array) -> None:
-        """Add `values` (forecasts, steps, ...) as many times as `due` (forecasts, steps) says."""
-        self.add_total(np.einsum("fs,fs...->s...", due.astype(float), values), due.sum(axis=0))
+        self.add_total(due_total(values, due), due.sum(axis=0))
 
     @property
     def value(self) -> Array:
@@ -58,9 +63,10 @@ class RunningLevel(Stateful):
 
 
 def window_means(rows: Array, start: Array, end: Array) -> Array:
-    """The mean of `rows[start:end]` for each start and end: (windows, columns)."""
-    sums = np.vstack([np.zeros(rows.shape[1]), rows.cumsum(axis=0)])
-    return (sums[end] - sums[start]) / np.maximum(end - start, 1)[:, None]
+    """The mean of `rows[start:end]` for each start and end: (..., columns)."""
+    sums = np.zeros((len(rows) + 1, rows.shape[1]))
+    rows.cumsum(axis=0, out=sums[1:])
+    return (sums[end] - sums[start]) / np.maximum(end - start, 1)[..., None]
 
 
 def over_neighbours(width: float) -> Array:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from engine.samples import Array
+from engine.samples import Array, preceding
 from engine.state import Stateful
 
 
@@ -16,12 +16,12 @@ class Track(Stateful):
 
     def extend(self, time: Array, values: Array) -> None:
         started = len(self.time) > 0
-        areas = values * np.diff(time, prepend=self.time[-1] if started else time[0])[:, None]
+        areas = values * (time - preceding(self.time[-1] if started else time[0], time))[:, None]
         if started:
             areas[0] += self._area[-1]
         self.time = np.concatenate([self.time, time])
         self._values = np.concatenate([self._values, values])
-        self._area = np.concatenate([self._area, np.cumsum(areas, axis=0)])
+        self._area = np.concatenate([self._area, areas.cumsum(axis=0)])
 
     def forget_before(self, moment: float) -> None:
         first = np.searchsorted(self.time, moment)
@@ -31,10 +31,10 @@ class Track(Stateful):
     def block_means(self, origins: Array, edges_s: Array, columns: Array) -> Array:
         """Means between successive `edges_s` seconds before each origin, newest first: (origins, blocks, columns)."""
         moments = origins[:, None] - edges_s
-        after = np.clip(np.searchsorted(self.time, moments), 0, len(self.time) - 1)
+        after = self.time[:-1].searchsorted(moments)
         overshoot = (self.time[after] - moments)[..., None]
         area = self._area[after][..., columns] - self._values[after][..., columns] * overshoot
-        return (area[:, :-1] - area[:, 1:]) / np.diff(edges_s)[:, None]
+        return (area[:, :-1] - area[:, 1:]) / (edges_s[1:] - edges_s[:-1])[:, None]
 
     def at(self, moments: Array) -> Array:
         """Cubic (Catmull-Rom) values, (..., columns). Good up to the last sample but one."""

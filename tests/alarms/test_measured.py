@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from engine.alarms.measured import MeasuredAlarms
 from engine.catalogue import Change
+from engine.pipeline import Measuring
 from engine.samples import PAIR, Samples
 
 
@@ -61,11 +62,12 @@ def test_a_frozen_vessel_is_lost_data(run_engine, sea):
         assert [change.time for change in lost] == pytest.approx([21, 51], abs=0.5)
 
 
-def test_ticks_alone_raise_data_lost(run_engine):
-    pipeline = run_engine(pair([0, 0, 0], 1.0)).pipeline
-    assert pipeline.tick(4.4).changes == []
-    assert pipeline.tick(4.6).changes == [Change(4.5, "data_lost", True)]
-    assert pipeline.tick(60).changes == []
+def test_ticks_alone_raise_data_lost(site):
+    measuring, nothing = Measuring(site, PAIR), pair([])
+    measuring.advance(pair([0, 0, 0], 1.0), 2.0)
+    assert measuring.advance(nothing, 4.4).changes == []
+    assert measuring.advance(nothing, 4.6).changes == [Change(4.5, "data_lost", True)]
+    assert measuring.advance(nothing, 60).changes == []
 
 
 def test_a_pair_that_lacks_a_channel_is_never_safe(run_engine):

@@ -39,6 +39,10 @@ class Hybrid(Stateful):
         if WAVE in channels:
             self._learners["wave"] = Learner(frame, True, period_s, workers)
 
+    @property
+    def next_origin_s(self) -> float:
+        return self._learners["motion"].next_origin_s
+
     def observe(self, samples: Samples, jumps: Array) -> tuple[Array, list[tuple[float, ModelStatus]]]:
         forecasts, statuses = self._learners["motion"].observe(samples, jumps)
         if "wave" in self._learners:
@@ -98,8 +102,9 @@ class Learner(OnlineForecaster):
         return replace(super()._status(), network=self._correction.status, fault=self._correction.fault)
 
     def _paths(self, time: Array, present: Array) -> Arrays:
-        frame = self._frame
-        past = self._track.block_means(time, MOTION_EDGES_S, frame.linear)
+        frame, gaps = self._frame, self._gap_columns
+        means = self._track.block_means(time, MOTION_EDGES_S, np.concatenate([frame.linear, gaps[:1]]))
+        past, past_gap = means[..., : len(frame.linear)], means[..., len(frame.linear) :]
         wave = np.empty((len(time), 0))
         if self._with_wave:
             wave = self._track.block_means(time, WAVE_EDGES_S, np.array([-1]))[..., 0]
@@ -108,8 +113,7 @@ class Learner(OnlineForecaster):
         mean = np.zeros((*linear.shape[:2], len(frame.columns)))
         mean[..., frame.linear] = linear
         frame.derive_gap(mean, present, self._calibrator.spread)
-        if len(gaps := self._gap_columns):
-            past_gap = self._track.block_means(time, MOTION_EDGES_S, gaps[:1])
+        if len(gaps):
             mean[..., gaps], for_later = self._gap.predict(mean[..., gaps], past_gap)
             made |= for_later
 

@@ -56,11 +56,12 @@ class Rollout(Stateful):
         # Drift forces go with the square of the waves, and the motions that follow the waves stand in for them.
         energy = np.square(np.diff(blocks[:, : LOAD_LAGS + 2, frame.wave_driven], axis=1))
         window[:, : LOAD_LAGS + 1, self._fed_back - energy.shape[2] : self._fed_back] = energy
-        window[:, : LOAD_LAGS + 1, self._fed_back :] = frame.loads(recent[:, : LOAD_LAGS + 1])
+        loads = frame.loads(recent[:, : LOAD_LAGS + 1].reshape(-1, blocks.shape[2]))
+        window[:, : LOAD_LAGS + 1, self._fed_back :] = loads.reshape(len(blocks), LOAD_LAGS + 1, frame.load_count)
         detail = (detail - blocks[:, :2, None])[:, :, :-1, : frame.joint_inputs].reshape(len(blocks), 2, -1)
         example = {
             "step_from": np.hstack([window[:, 1:][:, self._prior > 0], detail[:, 1]]),
-            "step_to": np.c_[window[:, 0, : self._fed_back], present - wandering * blocks[:, 1]],
+            "step_to": np.hstack([window[:, 0, : self._fed_back], present - wandering * blocks[:, 1]]),
         }
         return (self._roll(window[:, :-1], detail[:, 0], blocks[:, 0]) if self._model.fit else None), example
 
@@ -68,16 +69,12 @@ class Rollout(Stateful):
         frame, fed_back, (rows, lags, columns) = self._frame, self._fed_back, window.shape
         fit = self._model.fit
         states = np.concatenate([np.empty((rows, STEPS, columns)), window], axis=1)
-        flat, steps = states.reshape(rows, -1), np.empty((rows, STEPS, len(fit["offset"])))
-        following = np.hstack([window[:, self._prior > 0], detail]) @ fit["first_weights"] + fit["first_offset"]
-        for step in range(STEPS):
-            at = STEPS - step
-            if step:
-                following = flat[:, at * columns : (at + lags) * columns] @ fit["weights"] + fit["offset"]
-            steps[:, step] = following
-            states[:, at - 1, :fed_back] = following[:, :fed_back]
-            states[:, at - 1, fed_back:] = frame.loads(following)
-        steps = steps.clip(*fit["reach"])
+        flat, weights, offset = states.reshape(rows, -1), fit["weights"], fit["offset"][None]
+        made = [np.hstack([window[:, self._prior > 0], detail]) @ fit["first_weights"] + fit["first_offset"]]
+        for at in range(STEPS - 1, 0, -1):
+            states[:, at, :fed_back], states[:, at, fed_back:] = made[-1][:, :fed_back], frame.loads(made[-1])
+            made.append(flat[:, at * columns : (at + lags) * columns] @ weights + offset)
+        steps = np.concatenate(made, axis=1).reshape(rows, STEPS, -1).clip(*fit["reach"])
         paths, inputs = steps[..., fed_back:], frame.joint_inputs
         block_before = newest[:, None, :inputs] + np.cumsum(steps[..., :inputs], axis=1) - steps[..., :inputs]
         paths[..., :inputs] += frame.wandering[:inputs] * block_before
