@@ -10,7 +10,7 @@ from engine.alarms.gauges import Bound, Gauge, Gauges
 from engine.alarms.limit_stages import Stage
 from engine.alarms.limit_use import CAUTION_HORIZON, USE_HORIZONS_S
 from engine.clearance.mooring import Mooring
-from engine.samples import DOFS, HEIGHT_ACCURACY, PAIR, RELATIVE, Array, has_gap
+from engine.samples import CARRIER, DOFS, FLNG, GAP, HEIGHT_ACCURACY, PAIR, RELATIVE, Array
 from engine.site import Site
 
 
@@ -67,12 +67,13 @@ class LimitState:
 
     def __init__(self, moment: Moment) -> None:
         self._moment, site = moment, moment.site
-        channels = tuple(filter(moment.has_channel, PAIR + RELATIVE + DOFS))
+        self.is_pair = moment.has_channel(GAP)  # both poses are not enough: the hulls' places must be settled
+        poses = PAIR if self.is_pair else CARRIER + FLNG  # see `has_gap`
+        channels = tuple(filter(moment.has_channel, poses + RELATIVE + DOFS))
         built = LimitState._built
         if built is None or built[0] is not site or built[1] != channels:
             built = LimitState._built = site, channels, Gauges(site, channels), Mooring(site)
         self.gauges, mooring = built[2:]
-        self.is_pair = has_gap(channels)
         self.height_unknown = moment.has_channel(HEIGHT_ACCURACY) and math.isnan(moment.present(HEIGHT_ACCURACY))
 
         values = np.array([[moment.present(name) for name in channels]])

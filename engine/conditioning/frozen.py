@@ -26,7 +26,10 @@ class FreezeGuard(Stateful):
     def check(self, time: Array, values: Array) -> Array:
         """The values, with a frozen vessel's blanked."""
         rows = np.concatenate([self._last_value[None], values])
-        changed = (rows[1:] < rows[:-1]) | (rows[1:] > rows[:-1])  # an empty cell is no change
+        if (empty := np.isnan(rows)).any():  # an empty cell is no change, and hides none
+            newest = np.maximum.accumulate(np.where(empty, 0, np.arange(len(rows))[:, None]))
+            rows = np.take_along_axis(rows, newest, axis=0)
+        changed = (rows[1:] < rows[:-1]) | (rows[1:] > rows[:-1])
         changed_s = np.maximum.accumulate(np.where(changed, time[:, None], self._changed_s))
         self._last_value, self._changed_s = rows[-1], changed_s[-1]
         if changed.all():

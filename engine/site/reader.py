@@ -36,7 +36,7 @@ def read_site_text(path: Path | None) -> str:
 def parse_site(text: str, source: str) -> Site:
     try:
         document = tomllib.loads(text)
-    except tomllib.TOMLDecodeError as error:
+    except ValueError as error:  # also for a whole number of thousands of digits
         raise InputError(f"{source}: not valid TOML: {error}") from error
     except RecursionError as error:
         raise InputError(f"{source}: its values are nested too deeply for a site file") from error

@@ -140,7 +140,8 @@ class RecordingReader:
         """The newest moment that it holds."""
         newest_block = "SELECT max(end_s) FROM blocks WHERE kind = 'samples'"
         newest_event = "SELECT max(time_s) FROM (SELECT time_s FROM events ORDER BY rowid DESC LIMIT 100)"
-        return max(float(self._ask(query)[0][0] or 0) for query in (newest_block, newest_event))
+        with self.reading():
+            return max(float(self._ask(query)[0][0] or 0) for query in (newest_block, newest_event))
 
     def events(self, skipped: int = 0, kind: str = "%") -> list[StoredEvent]:
         """In the order that they were written."""

@@ -9,13 +9,19 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import resources
+from engine.alarms.gauges import Gauge
+from engine.alarms.journal import Journal
 from engine.alarms.limit_stages import STAGE_OF
+from engine.alarms.limit_state import LimitState
 from engine.alarms.limits import LimitAlarms
 from engine.catalogue import ALARMS
 from engine.errors import InputError
-from engine.samples import HEIGHT_ACCURACY, PAIR, Samples
+from engine.history import History
+from engine.samples import CARRIER, FLNG, HEIGHT_ACCURACY, PAIR, Samples
 from engine.site import load_site
+from engine.site.operation import Operation, Setting
 from engine.site.reader import parse_site
+from engine.snapshot import Snapshot
 
 TIME = np.arange(0, 200, 0.25)
 
@@ -172,3 +178,13 @@ def test_every_situations_stages_are_listed_lowest_first():
 def test_a_wrong_limit_is_named(old, new, more, message):
     with pytest.raises(InputError, match=message):
         edited(old, new, more)
+
+
+def test_a_pair_whose_gap_is_not_settled_has_no_loads_but_keeps_its_own_motions():
+    site, channels = edited(more=motion_limit("lngc_roll_deg", -2, 2)), CARRIER + FLNG
+    history = History(Setting(site, Operation.suggested(site)), Journal(site), channels, channels, 1.0)
+    history.add_samples(moving(channels, np.zeros(1), lngc_roll_deg=1.0))
+    state = LimitState(Snapshot(site, history, 0.0, 10.0))
+    assert np.isnan([*state.compression_m, *state.reaction_kn, *state.tension_kn, *state.travel_m]).all()
+    assert [gauge for gauge in Gauge if state.now(gauge)] == [Gauge.MOTIONS]
+    assert state.now(Gauge.MOTIONS).share == 0.5

@@ -3,9 +3,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from engine.conditioning.frozen import FreezeGuard
 from engine.conditioning.holes import HoleBridge
 from engine.conditioning.jumps import JumpGuard
-from engine.samples import Samples
+from engine.samples import DOFS, Samples
 
 nan = np.nan
 
@@ -35,6 +36,15 @@ def test_what_is_believed(site, channel, values, expected):
 @given(st.lists(st.sampled_from([0, 0.5, 7, 40, nan]), min_size=2, max_size=30), st.sets(st.integers(0, 30)))
 def test_the_guard_ignores_chunking(site, values, cuts):
     np.testing.assert_array_equal(check(site, "sway_m", values, sorted(cuts)), check(site, "sway_m", values))
+
+
+@pytest.mark.parametrize("cuts", [[], [5, 6, 31]])
+def test_a_sensor_that_fills_every_other_row_is_frozen_only_once_it_repeats_itself(cuts):
+    time, guard = 0.5 * np.arange(60), FreezeGuard(DOFS, timeout_s=2.5)
+    values = np.sin(np.minimum(time, 20)[:, None] + np.arange(6))
+    values[5::2] = nan
+    checked = np.concatenate([guard.check(time[rows], values[rows]) for rows in np.split(np.arange(60), cuts)])
+    np.testing.assert_array_equal(checked, np.where(time[:, None] > 22.5, nan, values))
 
 
 def bridge(values, cuts=(), jump_at=-1):

@@ -222,3 +222,12 @@ def test_a_pairs_saved_arrays_keep_the_layout_of_format_1(whole):
     )
     shapes = [learned[f"motion.{name}"].shape for name in names]
     assert shapes == [(1, 540, 750), (15, 45, 50), (858, 32), (716, 32), (49, 32), (33, 120)]
+
+
+def test_samples_that_wait_for_the_next_forecast_survive_a_restart(run_engine, sea, whole, site, fit_workers):
+    state = run_engine(sea[:1506], chunks=(1501, 1, 4)).pipeline.state()
+    assert len(state["_forecasting._held.time"]) == 5
+    restarted = Pipeline(site, sea.channels, Hybrid(site, sea.channels, 0.16, fit_workers))
+    restarted.restore(state)
+    rest = run_engine(sea[1506:1600], pipeline=restarted).forecasts
+    assert_same(rest, whole.forecasts[np.isin(whole.forecasts["time"], sea.time[1506:1600])])

@@ -48,3 +48,9 @@ def test_a_mistake_is_named_in_one_line(tmp_path, old, new, message):
     with pytest.raises(InputError, match=message) as error:
         load_site(path)
     assert "\n" not in str(error.value)
+
+
+def test_a_number_too_long_to_read_gets_one_line(tmp_path):
+    (path := tmp_path / "site.toml").write_text("scale = " + "1" * 5000)
+    with pytest.raises(InputError, match="not valid TOML"):
+        load_site(path)
