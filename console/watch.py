@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from console import wording
+from engine.alarms.alerts import AlarmState
 from engine.alarms.deeds import Action
-from engine.alarms.journal import AlarmState, Journal
+from engine.alarms.journal import Journal
 from engine.catalogue import Priority
 from engine.history import History, Surroundings
 from engine.records.record import Record

@@ -1,5 +1,6 @@
 """Channel names, and the samples that every feed yields."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, Self
@@ -74,6 +75,11 @@ def has_gap(channels: tuple[str, ...]) -> bool:
 
 def has_two_vessels(channels: tuple[str, ...]) -> bool:
     return any(name in FLNG for name in channels) and any(name in CARRIER for name in channels)
+
+
+def are_yaws(channels: Iterable[str]) -> Array:
+    """Which of them run round through ±180°."""
+    return np.array([name.endswith("yaw_deg") for name in channels], bool)
 
 
 def wrap_degrees(angle: Array) -> Array:

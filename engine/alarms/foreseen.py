@@ -22,10 +22,9 @@ class GapRule(Conditions):
 
     def __init__(self, settings: Alarms) -> None:
         self._settings = settings
-        longest_pause_s = 2 + settings.data_timeout_s
-        self._caution = Latch("gap_caution", settings.off_delay_s, longest_pause_s)
-        self._action = Latch("gap_action", settings.off_delay_s, longest_pause_s)
-        self._likely = Spell(longest_pause_s)
+        self._caution = Latch("gap_caution", settings.off_delay_s, settings.forecast_timeout_s)
+        self._action = Latch("gap_action", settings.off_delay_s, settings.forecast_timeout_s)
+        self._likely = Spell(settings.forecast_timeout_s)
         super().__init__(self._caution, self._action)
 
     def watch(self, risk: Array) -> list[Change]:

@@ -6,7 +6,7 @@ from enum import IntEnum
 import numpy as np
 
 from engine.clearance.fittings import Fittings, Strains
-from engine.samples import PAIR, Array, has_gap, wrap_degrees
+from engine.samples import PAIR, Array, are_yaws, has_gap, wrap_degrees
 from engine.site import Site
 from engine.site.limits import AXES, STAGES
 
@@ -63,7 +63,7 @@ class Gauges:
         self._lost_fender_m = -site.fenders.diameter_m
         self._columns = np.array([channels.index(bound.channel) for bound in motions], int)
         self._centres = np.array([bound.centre for bound in motions])[:, None]
-        self._is_yaw = np.array([bound.channel.endswith("yaw_deg") for bound in motions], bool)
+        self._is_yaw = are_yaws(bound.channel for bound in motions)
         self._signs = np.array([bound.sign for bound in self.bounds], np.float32)[:, None]
 
     def of(self, *gauges: Gauge) -> Array:

@@ -11,8 +11,6 @@ from engine.alarms.deeds import Action, Deed
 from engine.catalogue import Change
 from engine.site import Site
 
-__all__ = ["AlarmState", "Entry", "Event", "Journal"]
-
 Event = Change | Deed
 Entry = Event | Timeout
 

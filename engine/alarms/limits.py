@@ -50,7 +50,7 @@ class LimitWarnings(Conditions):
         settings = site.alarms
         self._rules = dict.fromkeys(MAY_PASS, (CAUTION_HORIZON, settings.caution_chance))
         self._rules |= dict.fromkeys(LIKELY_TO_PASS, (ACTION_HORIZON, settings.action_chance))
-        super().__init__(*(Latch(name, settings.off_delay_s, 2 + settings.data_timeout_s) for name in self._rules))
+        super().__init__(*(Latch(name, settings.off_delay_s, settings.forecast_timeout_s) for name in self._rules))
         self._forecast = LimitForecast(site, channels)
         gauges = self._forecast.gauges
         self._watched = {name: [gauges.bounds[k].gauge for k in STAGE_OF[name].bounds(gauges)] for name in self._rules}

@@ -4,7 +4,7 @@ import numpy as np
 
 from engine.forecast.protocol import step_of
 from engine.forecast.recent import window_means
-from engine.samples import GAP, Array, Samples, motions_and_gap, preceding, wrap_degrees
+from engine.samples import GAP, Array, Samples, are_yaws, motions_and_gap, preceding, wrap_degrees
 from engine.state import Stateful
 
 CHECKED_AT_S = 8.0  # the horizon that is checked: it comes true soon
@@ -36,7 +36,7 @@ class Scorecard(Stateful):
     def __init__(self, channels: tuple[str, ...], longest_step_s: float) -> None:
         self.names, self._longest_step_s = motions_and_gap(channels), longest_step_s
         self._columns = [channels.index(name) for name in self.names]
-        self._is_yaw = np.array([name.endswith("yaw_deg") for name in self.names])
+        self._is_yaw = are_yaws(self.names)
         self._skilled = slice(-1, None) if GAP in channels else slice(None)
         self._open = np.empty((0, 1 + 2 * len(self.names)))  # when it is due; means; half-widths
         self._scored = np.empty((0, 2 + 3 * len(self.names)))  # time; coverage; error², truth, truth²

@@ -26,7 +26,7 @@ class SelfWatch(Conditions):
 
     def __init__(self, site: Site, channels: tuple[str, ...]) -> None:
         self._timeout_s = site.alarms.data_timeout_s
-        self._latch = Latch("forecast_degraded", OFF_DELAY_S, SUMMARY_EVERY_S + 2 + self._timeout_s)
+        self._latch = Latch("forecast_degraded", OFF_DELAY_S, SUMMARY_EVERY_S + site.alarms.forecast_timeout_s)
         super().__init__(self._latch)
         self._scorecard = Scorecard(channels, self._timeout_s)
         self._least_skill, self._tiny = LEAST_BODY_SKILL, TINY_BODY_ERROR

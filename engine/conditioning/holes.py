@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from engine.samples import Array, Samples
+from engine.samples import Array, Samples, are_yaws
 from engine.state import Stateful
 
 LONGEST_BRIDGE_S = 5.0
@@ -28,7 +28,7 @@ class HoleBridge(Stateful):
     STATE = ("_time", "_values", "_turns")
 
     def __init__(self, channels: tuple[str, ...]) -> None:
-        self._yaws = [column for column, name in enumerate(channels) if name.endswith("yaw_deg")]
+        self._yaws = np.flatnonzero(are_yaws(channels)).tolist()
         self._time, self._values = np.empty(0), np.empty((0, len(channels)))  # from the last whole row on
         self._turns = np.zeros(len(self._yaws))
 

@@ -1,6 +1,6 @@
 """What every forecaster takes and gives."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import Protocol
@@ -19,6 +19,11 @@ BAND_SIGMAS = 1.96  # a Gaussian's 95% band
 
 def step_of(horizon_s: float) -> int:
     return round(horizon_s / STEP_S) - 1
+
+
+def between_steps(known: Sequence[int] | Array) -> Array:
+    """The matrix (known, steps) that fills a path in from these steps by straight lines."""
+    return np.array([np.interp(np.arange(STEPS), known, unit) for unit in np.eye(len(known))])
 
 
 @cache

@@ -10,7 +10,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from engine.samples import Array, Samples, wrap_degrees
+from engine.samples import Array, Samples, are_yaws, wrap_degrees
 from engine.simulation.conditions import Condition, Veer, require_within
 from engine.simulation.simulator import simulate
 from engine.site import Site
@@ -48,7 +48,7 @@ def simulate_days(condition: Condition, *, days: float, seed: int, site: Site | 
         veer = Veer(0.0, SPELL_S, turns[spell + 1] - turns[spell], heights[spell + 1] / heights[spell])
         run = simulate(weather, duration_s=SPELL_S + FADE_S, seed=seed * 1000 + spell, rate_hz=1, site=site, veer=veer)
         values = run.values[::ROW_S]
-        is_yaw = np.array([name.endswith("yaw_deg") for name in run.channels])
+        is_yaw = are_yaws(run.channels)
         if overlap is not None:
             apart = overlap - values[:fade]
             values[:fade] += fading * np.where(is_yaw, wrap_degrees(apart), apart)

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from engine.errors import InputError
-from engine.samples import DOFS, PAIR, WAVE, Samples, wrap_degrees
+from engine.samples import DOFS, PAIR, WAVE, Samples, are_yaws, wrap_degrees
 from engine.simulation.conditions import Condition, Veer, require_within
 from engine.simulation.mishaps import Mishap
 from engine.simulation.sea import PROBE_DISTANCE_M
@@ -57,6 +57,6 @@ def simulate(
     time = np.arange(max(1, math.ceil(duration_s * rate_hz - 1e-6))) / rate_hz
     values = resample(truth, first_step + time / STEP_S)
     values += np.random.default_rng([seed, 0]).normal(0, SENSOR_NOISE, values.shape)
-    yaws = [column for column, name in enumerate(channels) if name.endswith("yaw_deg")]
+    yaws = are_yaws(channels)
     values[:, yaws] = wrap_degrees(values[:, yaws])
     return Samples(channels, time, values)

@@ -17,3 +17,8 @@ class Alarms(Section):
     silence_s: Positive = Field(description="Silence lapses after this long")
     escalate_s: Positive = Field(default=60.0, description="A warning unacknowledged for this long becomes an alarm")
     longest_shelf_s: float = Field(default=28800.0, gt=0, le=86400, description="No alarm may be shelved for longer")
+
+    @property
+    def forecast_timeout_s(self) -> float:
+        """Forecasts come at most 2 s apart while there is data."""
+        return 2 + self.data_timeout_s

@@ -12,10 +12,7 @@ from tomlkit.items import AoT, Array, Comment, InlineTable, Item, Table, Whitesp
 
 from engine.errors import InputError
 from engine.site.base import KeyPath
-from engine.site.changes import describe_changes
 from engine.site.reader import key_name
-
-__all__ = ["add_entry", "describe_changes", "remove", "set_value", "value_at"]
 
 _MARK = "gapwatch-removed-this"
 _EMPTIED_TABLE = rf"(?m)^\n*[ \t]*\[.*\n(?:[ \t]*(?:#.*)?\n)*[ \t]*{_MARK} = 0\n"  # from its header to the mark

@@ -8,8 +8,9 @@ from hypothesis import strategies as st
 
 from engine.errors import InputError
 from engine.site import load_site
+from engine.site.changes import describe_changes
 from engine.site.draft import Draft
-from engine.site.editing import add_entry, describe_changes, remove, set_value, value_at
+from engine.site.editing import add_entry, remove, set_value, value_at
 from engine.site.reader import parse_site, read_site_text
 
 TEXT = read_site_text(None)

@@ -16,8 +16,8 @@ from console.views.site_editor.workbench import Workbench
 from console.views.widgets import Elided, button, column, label, paragraph, row
 from engine.errors import InputError
 from engine.site import Site
+from engine.site.changes import describe_changes
 from engine.site.draft import Draft
-from engine.site.editing import describe_changes
 from engine.site.reader import read_site_text
 
 IDLE_LOCK_MINUTES = 5

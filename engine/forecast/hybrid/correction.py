@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from engine.forecast.bnn import BayesianNetwork, fit_network, load_torch
-from engine.forecast.protocol import STEPS
+from engine.forecast.protocol import STEPS, between_steps
 from engine.forecast.recent import RecentMean, over_neighbours, smooth
 from engine.forecast.workers import Deferred, Workers
 from engine.samples import Array
@@ -20,7 +20,7 @@ EVIDENCE = 0.1  # neighbouring rows and steps repeat each other
 MEMORY = 2000  # forecasts
 SHAPE_POWERS = np.linspace(0, 1, 5)
 
-_BETWEEN_KNOTS = np.array([np.interp(np.arange(STEPS), KNOTS, row) for row in np.eye(len(KNOTS))]).T
+_BETWEEN_KNOTS = between_steps(KNOTS).T
 _NEIGHBOURS = over_neighbours(0.3)
 
 

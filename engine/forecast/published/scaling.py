@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from engine.samples import Array, Samples, wrap_degrees
+from engine.samples import Array, Samples, are_yaws, wrap_degrees
 
 LEAST_DEVIATION = 1e-6  # below this, in its own unit, a channel is constant
 
@@ -21,7 +21,7 @@ class Scaling:
         """From the rows that are whole, of which there must be one."""
         values = samples.values[np.isfinite(samples.values).all(axis=1)]
         heading = np.angle(np.exp(1j * np.radians(values)).mean(axis=0), deg=True)
-        values = np.where(_is_yaw(samples.channels), heading + wrap_degrees(values - heading), values)
+        values = np.where(are_yaws(samples.channels), heading + wrap_degrees(values - heading), values)
         deviation = values.std(axis=0)
         return cls(samples.channels, values.mean(axis=0), np.where(deviation < LEAST_DEVIATION, 0, deviation))
 
@@ -32,7 +32,7 @@ class Scaling:
     def zero(self, past: Array) -> Array:
         """What scores 0 in each window (windows, time, channels): the mean, moved by whole turns to meet a heading."""
         offset = past[:, -1:] - self.mean
-        return self.mean + np.where(_is_yaw(self.channels), offset - wrap_degrees(offset), 0)
+        return self.mean + np.where(are_yaws(self.channels), offset - wrap_degrees(offset), 0)
 
     def scores(self, values: Array, past: Array) -> Array:
         """`values` (windows, time, channels) → (channels, windows, time). A constant channel always scores 0."""
@@ -41,7 +41,3 @@ class Scaling:
     def values(self, scores: Array, past: Array) -> Array:
         """The inverse of `scores`. Nothing was learned of a constant channel, so it keeps its newest value."""
         return np.where(self.deviation > 0, scores.transpose(1, 2, 0) * self.deviation + self.zero(past), past[:, -1:])
-
-
-def _is_yaw(channels: tuple[str, ...]) -> Array:
-    return np.array([name.endswith("yaw_deg") for name in channels])

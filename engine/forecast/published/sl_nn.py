@@ -9,7 +9,7 @@ from itertools import pairwise
 import numpy as np
 
 from engine.forecast.progress import Report
-from engine.forecast.protocol import HORIZONS_S, STEPS, step_of
+from engine.forecast.protocol import HORIZONS_S, between_steps, step_of
 from engine.forecast.published.ar import Autoregression
 from engine.forecast.published.model import Examples, Task, flat
 from engine.forecast.published.network import Network, Recipe
@@ -20,7 +20,7 @@ from engine.state import Arrays
 HIDDEN = (64, 32)
 KNOTS = [step_of(horizon) for horizon in HORIZONS_S]
 
-_BETWEEN_KNOTS = np.array([np.interp(np.arange(STEPS), KNOTS, row) for row in np.eye(len(KNOTS))])
+_BETWEEN_KNOTS = between_steps(KNOTS)
 
 
 class SingleOutputNetworks(Network):
