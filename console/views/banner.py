@@ -59,6 +59,7 @@ class AlarmBanner(QFrame):
             widget.setFont(font(14, BOLD))
         self.silence.setObjectName("silence")
         self.stage.setFixedWidth(100)
+        self.headline.setToolTip("The most urgent alert. Its seconds count from now, and its chance is the forecast's")
         text = column(1, self.headline, self.detail, 1, spacing=0)
         parts = self._symbol, self.stage, (text, 1), self.others, self.silence, self.acknowledge
         self.setLayout(row(*parts, spacing=10, margins=(12, 0)))

@@ -17,6 +17,7 @@ class ComparisonStrip(Panel):
     def __init__(self, let_drive: Callable[[bool], object], close: Callable[[], object]) -> None:
         self.name, self.score = label("", 13, bold=True), Elided()
         self.name.setMaximumWidth(240)
+        self.score.setToolTip("Each model's root-mean-square error over the same forecasts, once they have come true")
         self.drive = button("Drives the alarms", lambda: let_drive(self.drive.isChecked()), "In this replay only")
         self.drive.setCheckable(True)
         self._key = Key("text", width=1, dashed=True)

@@ -4,7 +4,7 @@ from functools import cache
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPaintEvent, QPen, QPolygonF
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPaintEvent, QPen, QPixmap, QPolygonF
 from PySide6.QtWidgets import QWidget
 from shiboken6 import VoidPtr
 
@@ -38,6 +38,14 @@ def polygon(x: Array, y: Array) -> QPolygonF:
         memory = np.frombuffer(VoidPtr(points.data(), 16 * len(x), True))  # type: ignore[arg-type,call-arg,call-overload]
         memory[::2], memory[1::2] = x, y
     return points
+
+
+def blank_picture(widget: QWidget) -> QPixmap:
+    """Of its size, in the panels' colour."""
+    picture = QPixmap(widget.size() * widget.devicePixelRatio())
+    picture.setDevicePixelRatio(widget.devicePixelRatio())
+    picture.fill(QColor(palette().panel))
+    return picture
 
 
 @cache
@@ -76,11 +84,11 @@ class Drawing(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._snapshot: Snapshot | None = None
-        self._horizon_s, self._origin, self._scale = 0.0, 0j, 1.0
+        self._origin, self._scale = 0j, 1.0
         self.setMinimumHeight(60)
 
-    def refresh(self, snapshot: Snapshot | None, horizon_s: float) -> None:
-        self._snapshot, self._horizon_s = snapshot, horizon_s
+    def refresh(self, snapshot: Snapshot | None) -> None:
+        self._snapshot = snapshot
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:

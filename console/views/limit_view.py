@@ -1,4 +1,4 @@
-"""One refresh of the limits, as the drawings and the panel share it."""
+"""The hulls and the limits at one moment, as the drawings and the panel share them."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -15,13 +15,16 @@ from engine.samples import Array
 from engine.snapshot import Snapshot
 
 
-@dataclass
+@dataclass(eq=False)
 class View:
-    """What one refresh shows. Its parts are worked out once, for all who draw them."""
+    """Its parts are worked out once, for all who draw them. It may serve a few refreshes."""
 
     snapshot: Snapshot
     phase: Phase
     horizon_s: float
+
+    def __post_init__(self) -> None:
+        self.latest = self.snapshot  # renewed at every refresh, so that the gap's figures agree all over the screen
 
     @cached_property
     def limits(self) -> LimitState:

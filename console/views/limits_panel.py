@@ -44,7 +44,7 @@ class Line:
 
 
 def gap_line(view: View) -> Line:
-    snapshot, state, gap_m = view.snapshot, view.limits, view.snapshot.present(GAP)
+    snapshot, state, gap_m = view.latest, view.limits, view.latest.present(GAP)
     if math.isnan(gap_m):
         return Line("Gap", "unknown")
     risk, now = snapshot.risk(view.horizon_s), state.gap_use(gap_m)
@@ -115,10 +115,14 @@ class LimitBars(Viewer):
         self.setAccessibleName("Each limit's use")
 
     def show_view(self, view: View | None) -> None:
+        if view is not None and view is self.view:
+            if self._is_pair:
+                self.lines[0] = gap_line(view)
+                self.update(0, 0, self.width(), self.height() // self._count)
+            return
         if view is None:
-            self.lines = [
-                Line(name, wording.UNKNOWN) for name in ["Gap"] * self._is_pair + [NAMES[g] for g in self._gauges]
-            ]
+            names = ["Gap"] * self._is_pair + [NAMES[gauge] for gauge in self._gauges]
+            self.lines = [Line(name, wording.UNKNOWN) for name in names]
         else:
             self.lines = [gap_line(view)] if self._is_pair else []
             self.lines += [gauge_line(view, gauge) for gauge in self._gauges]
@@ -154,7 +158,10 @@ class LimitBars(Viewer):
         left, right = name_width + figure_width + 8 * roomy, width - 88 - 8 * roomy
         with QPainter(self) as painter:
             for index, line in enumerate(self.lines):
-                top, is_worst = index * height, line is self.worst and len(self.lines) > 1
+                top = index * height
+                if top > event.rect().bottom():
+                    break
+                is_worst = self.worst is not None and line.name == self.worst.name and len(self.lines) > 1
                 colour = colours.text if is_worst or line.priority else colours.muted
                 write(painter, QRectF(0, top, name_width - 2, height), line.name, colour, pixels, is_worst, LEFT)
                 if line.note:

@@ -54,8 +54,10 @@ class ManoeuvreScreen(QWidget):
         self._speed_title, self._knots = Elided("", 13, "muted"), Elided("", 13, "muted")
         self._note = Elided("", 13, "muted")
         self.distance.setToolTip("Between the hulls' outlines. The shapes of bow and stern are assumed, not surveyed")
-        self.speed.setToolTip(f"Over the last {OVER_S:g} s")
+        for figure in (self.speed, self._knots):
+            figure.setToolTip(f"How fast that distance has changed over the last {OVER_S:g} s")
         self.trend, self.chartlet, self.motions = DistanceTrend(large=True), Chartlet(), PairMotions(choose_relative)
+        self.trend.setToolTip("That distance up to now. Nothing is forecast until the carrier is moored")
         figures = self.distance, self._note, 2, rule(), 2, self._speed_title, self.speed, self._knots, 1
         panels = [
             Panel(column(label("Distance now", bold=True), 1, *figures, spacing=2, margins=(14, 10))),
@@ -77,7 +79,7 @@ class ManoeuvreScreen(QWidget):
         self.speed.setText(f"{abs(speed_mps):.2f} m/s" if known else wording.UNKNOWN)
         self._knots.setText(f"{abs(speed_mps) / MPS_PER_KNOT:.1f} knots" if known else "")
         self.trend.show_channel(snapshot, None, GAP, choices.horizon_s)
-        self.chartlet.refresh(snapshot, choices.horizon_s)
+        self.chartlet.refresh(snapshot)
         self.chartlet.setVisible(watched)
         self.motions.describe(snapshot.site, PAIR)
         if not watched:

@@ -1,12 +1,12 @@
 """How fenders, hawsers and the arms look, in any drawing. An alarm's colour means a limit that is passed."""
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPen
+from PySide6.QtCore import QPoint, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen, QPixmap
 
 from console import wording
 from console.theme import palette
-from console.views.drawing import DASHED, DOTTED, SOLID, Drawing, blend
+from console.views.drawing import DASHED, DOTTED, SOLID, Drawing, blank_picture, blend
 from console.views.limit_view import View, Viewer
 from engine.alarms.gauges import Gauge
 from engine.catalogue import Priority
@@ -15,21 +15,46 @@ from engine.snapshot import Snapshot
 
 
 class MooredDrawing(Viewer, Drawing):
+    """Its picture is kept for as long as the view is; only the distances are written over it at every refresh."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._picture, self._pictured = QPixmap(), tuple[object, ...]()
+        self._distances: list[tuple[QPointF, str, tuple[str, ...]]] = []  # each a place, a name and its corners
+
     def show_view(self, view: View | None) -> None:
         """Without both poses, it has nothing to draw or to tell."""
-        self.view = view if view and view.snapshot.nearest_corner else None
-        self.refresh(*(view.snapshot, view.horizon_s) if view else (None, 0.0))
+        view = view if view and view.snapshot.nearest_corner else None
+        if view is not self.view or self._distances:
+            self.view, self._pictured = view, self._pictured if view else ()
+            self.refresh(view.snapshot if view else None)
 
     def _draw(self, painter: QPainter, snapshot: Snapshot) -> None:
         assert self.view is not None
-        self._draw_view(painter, self.view)
+        if (key := (self.view, self.size(), self.devicePixelRatio())) != self._pictured:
+            self._picture, self._pictured, self._distances = blank_picture(self), key, []
+            with QPainter(self._picture) as picture:
+                picture.setRenderHint(QPainter.RenderHint.Antialiasing)
+                self._draw_view(picture, self.view)
+        painter.drawPixmap(0, 0, self._picture)
+        for distance in self._distances:
+            self._distance(painter, self.view.latest, *distance)
+
+    def tip_at(self, view: View, point: QPoint) -> str:
+        for centre, name, _ in self._distances:
+            if abs(point.x() - centre.x()) < 45 and abs(point.y() - centre.y()) < 10:
+                return f"The gap at the carrier's flat side, {name}. The one in bold is the least of all"
+        return ""
 
     def _draw_view(self, painter: QPainter, view: View) -> None:
         raise NotImplementedError
 
-    def _distance(self, painter: QPainter, view: View, centre: QPointF, name: str, gap_m: float) -> None:
+    def _distance(
+        self, painter: QPainter, snapshot: Snapshot, centre: QPointF, name: str, corners: tuple[str, ...]
+    ) -> None:
         """The least distance is in bold, and on the alarm's colour once past the limit."""
-        snapshot, text = view.snapshot, f"{name} {wording.quantity(gap_m, GAP)}"
+        gap_m = min(map(snapshot.present, corners))
+        text = f"{name} {wording.quantity(gap_m, GAP)}"
         past = Priority.ALARM if gap_m < snapshot.site.gap.limit_m else None
         is_least = gap_m <= snapshot.present(GAP)
         self._text(painter, centre, text, palette().text if is_least else palette().muted, 12, is_least, past)

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 
 from console import wording
 from console.theme import palette
+from console.views.pace import Pace
 from console.views.trend import Trend
 from console.views.widgets import Elided, Panel, Segments, column, label, row
 from console.watch import Choices
@@ -16,7 +17,6 @@ from engine.samples import CARRIER, FLNG, RELATIVE, WAVE, has_gap
 from engine.site import Site
 from engine.snapshot import Snapshot
 
-STILL_S = 0.28  # in this long a small plot moves by a quarter of a pixel; only its figure is renewed meanwhile
 NARROWEST, UNIT_FROM, NOTE_FROM = 110, 140, 195  # a plot's width, in pixels
 SIGNS = {
     "surge": "forward", "sway": "to port", "heave": "up", "roll": "port side up", "pitch": "bow down",
@@ -28,7 +28,7 @@ class MotionPlot(QWidget):
     def __init__(self, channel: str, large: bool = False) -> None:
         super().__init__()
         self.channel, self._large = channel, large
-        self._drawn: tuple[object, float] = None, 0.0
+        self._pace = Pace()
         motion, unit = channel.split("_")[-2:]
         pixels = 15 if large else 13
         self.plot, self.value = Trend(large), Elided("", pixels, bold=True, right=True)
@@ -39,7 +39,7 @@ class MotionPlot(QWidget):
         self.note.setToolTip(wording.SKILL_TIP)
         self._name, self._unit = motion.capitalize(), "°" if unit == "deg" else "m"
         self._title = label("", pixels, "muted")
-        heading = row(self._title, (self.note, 100), 1, self.value, spacing=4, margins=(4, 0))
+        heading = row(self._title, (self.note, 100), 1, self.value, spacing=7, margins=(4, 0))
         self.setLayout(column(heading, (self.plot, 1), spacing=0))
 
     def minimumSizeHint(self) -> QSize:
@@ -51,17 +51,16 @@ class MotionPlot(QWidget):
         self.note.setVisible(self.width() >= NOTE_FROM)
         self._title.setText(f"{self._name}, {self._unit}" if self.width() >= UNIT_FROM else self._name)
         widest = self.value.fontMetrics().horizontalAdvance("−000.00 m") + 30 * self._large
-        self.value.setFixedWidth(min(widest, self.width() - self._title.sizeHint().width() - 12))
+        self.value.setFixedWidth(min(widest, self.width() - self._title.sizeHint().width() - 15))
 
     def refresh(self, snapshot: Snapshot | None, beside: Snapshot | None, horizon_s: float) -> None:
         value = snapshot.present(self.channel) if snapshot else math.nan
         self.value.setText(wording.quantity(value, self.channel))
-        now_s = snapshot.now_s if snapshot else 0.0
         seen = snapshot and (snapshot.history, snapshot.span_s, snapshot.has_forecast, math.isnan(value))
         look = seen, beside and (beside.history, beside.has_forecast), self.channel, horizon_s, palette()
-        if look == self._drawn[0] and 0 <= now_s - self._drawn[1] < (0 if self._large else STILL_S):
+        if not self._large and not self._pace.is_due(look, snapshot.now_s if snapshot else 0.0):
             return
-        self._drawn, path = (look, now_s), self.plot.show_channel(snapshot, beside, self.channel, horizon_s)
+        path = self.plot.show_channel(snapshot, beside, self.channel, horizon_s)
         if self.channel == WAVE:
             self.note.setText("an input to the forecast")
         elif path is None:

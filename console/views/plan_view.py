@@ -48,7 +48,7 @@ class PlanView(MooredDrawing):
     def tip_at(self, view: View, point: QPoint) -> str:
         near = [((spot - QPointF(point)).manhattanLength(), gauge, part) for spot, gauge, part in self._spots]
         if not near or min(near)[0] > REACH:
-            return ""
+            return super().tip_at(view, point)
         (_, gauge, part), site = min(near), view.snapshot.site
         if gauge in ARMS:
             return "\n\n".join(limit_wording.details(axis, view.limits, site, view.horizon_s) for axis in ARMS[:2])
@@ -104,7 +104,7 @@ class PlanView(MooredDrawing):
         )
         for name, corners, end in zip(("aft", "fore"), (CORNERS[:2], CORNERS[2:]), now.flat_side, strict=True):
             place = self._point(end + 0.12 * (now.flat_side.mean() - end) + 0.4j * side * site.carrier.beam_m)
-            self._distance(painter, view, place, name, min(map(view.snapshot.present, corners)))
+            self._distances.append((place, name, corners))
 
     def _arms(self, painter: QPainter, view: View, edge: complex) -> None:
         site = view.snapshot.site

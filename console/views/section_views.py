@@ -40,7 +40,7 @@ class SectionView(MooredDrawing):
         site = view.snapshot.site
         parts = zip((Gauge.FENDERS, Gauge.HAWSERS), self._parts(site), strict=True)
         lines = [limit_wording.part_figures(gauge, part, view.limits, site) for gauge, part in parts]
-        return "\n".join([*lines, limit_wording.ESTIMATED])
+        return super().tip_at(view, point) or "\n".join([*lines, limit_wording.ESTIMATED])
 
     def _draw_view(self, painter: QPainter, view: View) -> None:
         site, colours = view.snapshot.site, palette()
@@ -79,8 +79,7 @@ class SectionView(MooredDrawing):
         carrier_x, flng_x = (self.width() * (0.5 + side * share) for share in (-0.25, 0.34))
         for height, share in (("deck", 0.8), ("bilge", 0.2)):
             y = self._point(1j * (carrier.imag.min() + share * np.ptp(carrier.imag))).y()
-            gap_m = view.snapshot.present(f"{self.end}_{height}_gap_m")
-            self._distance(painter, view, QPointF(carrier_x, y), height, gap_m)
+            self._distances.append((QPointF(carrier_x, y), height, (f"{self.end}_{height}_gap_m",)))
         write(painter, QRectF(flng_x - 26, water_y - 0.6 * self._scale * high, 52, 18), site.flng.name, colours.muted)
 
 

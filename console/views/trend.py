@@ -15,7 +15,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from console import wording
 from console.theme import palette
-from console.views.drawing import DASHED, DOTTED, RIGHT, SOLID, blend, polygon, write
+from console.views.drawing import DASHED, DOTTED, RIGHT, SOLID, blank_picture, blend, polygon, write
 from console.views.scales import SteadyRange, drawable
 from engine.forecast.protocol import AHEAD_S
 from engine.samples import Array
@@ -138,9 +138,7 @@ class Trend(QWidget):
 
     def _lay_out(self) -> None:
         colours, limits, large = palette(), self._range, self._large
-        self._backdrop = QPixmap(self.size() * self.devicePixelRatio())
-        self._backdrop.setDevicePixelRatio(self.devicePixelRatio())
-        self._backdrop.fill(QColor(colours.panel))
+        self._backdrop = blank_picture(self)
         if limits.low > limits.high:
             return
         left, right, bottom, pixels = (52, 22, 20, 12) if large else (38, 1, 17, 10)

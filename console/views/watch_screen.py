@@ -4,10 +4,12 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QWidget
 
+from console.theme import palette
 from console.views.gap_trend import GapTrendPanel
 from console.views.limit_view import View
 from console.views.limits_panel import LimitsPanel
 from console.views.motions import BodyMotions, PairMotions
+from console.views.pace import Pace
 from console.views.readout import GapReadout
 from console.views.vessels import VesselsPanel
 from console.views.widgets import column, row
@@ -23,6 +25,8 @@ class WatchScreen(QStackedWidget):
         self.motions = PairMotions(choose_relative)
         self.limits, self.body_limits = LimitsPanel(), LimitsPanel(is_pair=False)
         self.body: BodyMotions | None = None
+        self._view: View | None = None
+        self._pace = Pace()
         for panel in (self.readout, self.gap, self.vessels, self.motions):  # shares of the room, whatever they show
             panel.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.limits.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
@@ -48,7 +52,7 @@ class WatchScreen(QStackedWidget):
 
     def refresh(self, scene: Scene | None, choices: Choices) -> None:
         snapshot, beside = (scene.snapshot, scene.beside) if scene else (None, None)
-        view = View(scene.snapshot, scene.operation.phase, choices.horizon_s) if scene else None
+        view = self._renewed_view(scene, choices.horizon_s)
         if self.body is not None:
             self.body.refresh(snapshot, beside, choices)
             self.body_limits.show_view(view)
@@ -60,3 +64,14 @@ class WatchScreen(QStackedWidget):
         self.vessels.show_view(view)
         self.limits.show_view(view)
         self.motions.refresh(snapshot, beside, choices)
+
+    def _renewed_view(self, scene: Scene | None, horizon_s: float) -> View | None:
+        if scene is None:
+            self._view, self._pace = None, Pace()
+            return None
+        snapshot = scene.snapshot
+        known = snapshot.history, snapshot.missing, snapshot.has_forecast, scene.alarms.active, id(scene.setting)
+        if self._pace.is_due((known, horizon_s, palette()), snapshot.now_s) or self._view is None:
+            self._view = View(snapshot, scene.operation.phase, horizon_s)
+        self._view.latest = snapshot
+        return self._view

@@ -186,3 +186,19 @@ def test_the_built_in_offloading_warns_within_two_minutes(window, qtbot):
 def test_the_window_needs_none_of_the_slow_libraries():
     code = "import sys, console.cli, console.app; print(sorted({'pandas', 'scipy', 'torch'} & set(sys.modules)))"
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout.strip() == "[]"
+
+
+def test_the_drawings_rest_between_frames_but_not_the_gap_an_alarm_or_a_pause(replaying):
+    window, screen = replaying, replaying.watch_screen
+
+    def view_at(time_s):
+        window.seek(time_s)
+        assert screen.limits.bars.lines[0].figure == screen.readout.gap.text()
+        return screen.vessels.plan.view
+
+    first, figure = view_at(395.0), screen.readout.gap.text()
+    assert view_at(395.2) is first
+    assert screen.readout.gap.text() != figure
+    assert view_at(395.2).snapshot.now_s == 395.2
+    breach_s = next(e.time for e in window.watch.journal.events(600) if getattr(e, "alarm", "") == "gap_breach")
+    assert view_at(breach_s - 0.05) is not view_at(breach_s + 0.05)
