@@ -48,7 +48,7 @@ class Intake:
         self._waves = {feed.name: Track(Quantity.WAVE, checks, []) for feed in site.feeds if _gives_wave(feed)}
         self._winds: dict[str, tuple[float, Vessel, Reading]] = {}  # by feed: the newest, and its time
         self._first_call_s = self._first_reading_s = math.inf
-        self.channels = PAIR + (WAVE,) * bool(self._waves) + ACCURACIES
+        self.channels = live_channels(site)
         self._nothing = Samples(self.channels, np.empty(0), np.empty((0, len(self.channels))))
         self.simulated = False
 
@@ -181,6 +181,10 @@ class Intake:
                 yield Fault("carrier", f"{feed.name} gives too few valid ranges")
         for name, vessel in self._vessels.items():
             yield from vessel_faults(vessel, now_s, silent[name])
+
+
+def live_channels(site: Site) -> tuple[str, ...]:
+    return PAIR + (WAVE,) * any(map(_gives_wave, site.feeds)) + ACCURACIES
 
 
 def _gives_wave(feed: Feed) -> bool:

@@ -24,7 +24,7 @@ class Precedence:
         self._real_until_s = clock_s + HEARING_S
 
     def believed(self, packets: list[Packet], feeds: Iterable[Feed]) -> list[Packet]:
-        of_vessels = {feed.name for feed in feeds if feed.sensor or feed.bodies or feed.columns}
+        of_vessels = {feed.name for feed in feeds if feed.vessel or feed.bodies or feed.columns}
         believed = []
         for packet in packets:
             stream = packet.feed, packet.sender

@@ -18,6 +18,7 @@ from engine.forecast.frames import PairFrame
 from engine.forecast.hybrid.forecaster import Hybrid
 from engine.forecast.workers import Workers
 from engine.history import History, Standing
+from engine.intake.intake import live_channels
 from engine.live import memory
 from engine.live.model_thread import ModelThread
 from engine.live.precedence import Precedence
@@ -201,8 +202,7 @@ class Visit:
 
     def can_take(self, setting: Setting) -> bool:
         """Whether the recording and what has been learned still hold under that setting."""
-        channels = Sensors(setting, None, self._station.precedence).channels
-        return _footing(setting) == _footing(self.setting) and channels == self.sensors.channels
+        return _footing(setting) == _footing(self.setting)
 
     def change(self, setting: Setting, clock_s: float) -> None:
         before, self.setting = self.setting, setting
@@ -246,7 +246,7 @@ class Visit:
 
 def _footing(setting: Setting) -> tuple[object, ...]:
     site = setting.site
-    return site.name, site.scale, site.carrier_at_rest
+    return site.name, site.scale, site.carrier_at_rest, live_channels(site)
 
 
 def _geometry(setting: Setting) -> tuple[object, ...]:

@@ -139,6 +139,7 @@ class Visits:
             simulated=setting.simulated,
             without_limit=visit.without_limit,
             aligned=setting.operation.alignment is not None,
+            has_range=visit.sensors.report is not None and visit.sensors.report.range_error_m is not None,
         )
 
     def close(self) -> None:

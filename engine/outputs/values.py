@@ -28,6 +28,7 @@ class PlantValues:
     phase: Phase = Phase.NO_CARRIER
     simulated: bool = False
     aligned: bool = False
+    has_range: bool = False  # a range sensor is checking the gap
     without_limit: frozenset[str] = frozenset()  # alarms that never rise, since the site sets them no limit
 
     def least_gap_within(self, horizon_s: float) -> float:
@@ -56,6 +57,8 @@ class PlantValues:
         """Whether the alarm is on in this phase, but cannot be judged."""
         if not self._is_on(alarm) or alarm in _WITHOUT_GAP:
             return False
+        if alarm == "range_mismatch" and not self.has_range:
+            return True
         return not self.has_gap or (alarm.endswith(_FORESEEN_ENDINGS) and not self.has_forecast(HORIZONS_S[0]))
 
     def _is_on(self, alarm: str) -> bool:

@@ -8,6 +8,8 @@ from engine.catalogue import Phase
 from engine.clearance.alignment import Sighting, align, computed_distance
 from engine.errors import InputError
 from engine.feeds.traffic import traffic
+from engine.live.precedence import Precedence
+from engine.readings import Packet
 from engine.records.record import Record
 from engine.samples import GAP
 from engine.site.operation import Operation
@@ -262,3 +264,18 @@ def test_an_ended_operation_is_freed_with_no_collector(bench, swell, no_collecto
     large = [weakref.ref(part) for part in (bench.visit.history, bench.visit.model._forecasting.forecaster)]
     bench.visits.begin(bench.clock_s, bench.visit.setting.operation)
     wait_until(lambda: bench.wait(0.1) or not any(part() for part in large), 20)
+
+
+def test_the_plant_is_not_told_that_a_silent_range_sensor_agrees(bench, swell):
+    feed = (
+        '[[feeds]]\nname = "Range"\nvessel = "flng"\ntransport = "udp"\nport = 10200\ntarget_m = [0.0, -27.0, 10.0]\n'
+    )
+    bench.start(bench.text + feed).play(swell(10), lambda packet: None if packet.feed == "Range" else packet)
+    values = bench.visits.plant_values()
+    assert (values.is_watched("gap_breach"), values.is_blind("range_mismatch")) == (True, True)
+
+
+def test_a_vessels_feed_is_real_though_it_names_no_sensor(site):
+    feeds = [site.feeds[0].model_copy(update={"sensor": None})]
+    sensed = Packet(feed=feeds[0].name, received_s=1.0, data=b"$HEHDT,1.0,T", sender="a")
+    assert Precedence().believed([sensed, sensed._replace(data=MARK + sensed.data)], feeds) == [sensed]
