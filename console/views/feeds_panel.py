@@ -71,7 +71,7 @@ class FeedsPanel(QWidget):
     def _detail(self) -> Panel:
         self.title, self.notes, self.lines = Elided(bold=True), Text("Notes"), Text("Raw lines")
         self.values = _table("Decoded values", {0: 128})
-        self.notes.setToolTip("What is wrong with this feed. Counts are since the operation began")
+        self.notes.setToolTip("What is wrong with this feed, and how many telegrams each cause has cost")
         self.lines.setToolTip("The newest telegrams as they arrived, each with the cause if it was rejected")
         self.notes.setFixedHeight(72)
         fixed = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)

@@ -23,7 +23,7 @@ LEFT, RIGHT = (
 )
 MEASURES = {  # of a forecast's quality: the heading, and what it means
     "rmse": ("RMS error", "The root of the mean squared error"),
-    "mae": ("Mean absolute error", "The mean size of the error"),
+    "mae": ("Mean abs. error", "The mean size of the error"),
     "skill": ("Skill", "1 − squared error / variance: 1 is perfect, and 0 no better than the mean"),
     "coverage": ("Band coverage", "The share of what happened that fell within the 95% band"),
 }

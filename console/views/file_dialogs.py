@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QFileInfo, Qt
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtWidgets import QFileDialog, QTreeView, QWidget
 
 from console.views.dialogs import Dialog, NumberEdit, keep_off_banner, question, tell
 from console.views.widgets import label, row
@@ -38,7 +38,10 @@ class FileDialog(QFileDialog):
         self.setAcceptMode(self.AcceptMode.AcceptSave if mode is Mode.AnyFile else self.AcceptMode.AcceptOpen)
         self.asks_to_replace = True
         self.accepted.connect(lambda: then(self._chosen()))
-        self.resize(760, 460)
+        self.resize(860, 480)
+        if listing := self.findChild(QTreeView):
+            for place, pixels in enumerate((340, 100, 120)):  # name, size and type
+                listing.setColumnWidth(place, pixels)
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)

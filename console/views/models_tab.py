@@ -40,7 +40,8 @@ class ModelsTab(QWidget):
         self.saved: Path | None = None
 
         self.model, self.jobs = chooser(MODEL_NAMES), JobBar(window.show_notice)
-        self.seed = QSpinBox(maximum=10**9, toolTip="The same seed gives the same model from the same record")
+        self.seed = QSpinBox(maximum=10**9)
+        self.seed.setToolTip("The same seed gives the same model from the same record")
         self.model.setCurrentText("sl-nn")
         self.train = button("Train and save…", self._ask_to_train, NO_RECORD)
         self.score = button("Score beside hybrid", self.start_scoring, "And beside persistence; nothing is saved")

@@ -15,7 +15,7 @@ def trade_off(tuning: Tuning, lead_s: float) -> Sheet:
         rate, warned = points[np.isfinite(points).all(axis=1)].T
         return Series(name, colour, rate, warned, style)
 
-    site = series("site", "instrument", [tuning.site_trial], "ring")
+    site = series("", "instrument", [tuning.site_trial], "ring")
     if not len(site.x):
         return Sheet(note="No breach, so there is no trade-off to draw")
     lines = [
@@ -26,5 +26,6 @@ def trade_off(tuning: Tuning, lead_s: float) -> Sheet:
     widest = max(each.x.max(initial=4.0) for each in lines + published)
     rates = Axis("False alerts an hour", span=(-0.001 * widest, 1.25 * widest), ticks=RATE_TICKS, root=True)
     shares = Axis(f"Warned {lead_s:g} s ahead", "%", 100, span=(-0.12, 1.08))
-    keys = [(line.name, line.colour, line.style) for line in lines] + [(PUBLISHED, "muted", site.style)]
+    keys = [(line.name, line.colour, line.style) for line in lines]
+    keys += [("The site's setting", site.colour, "ring"), (PUBLISHED, "muted", "ring")]
     return Sheet([Plot(rates, shares, [*lines, *published, site])], keys=keys, about=ABOUT)

@@ -122,13 +122,15 @@ def test_choices_saved_for_a_folder_settle_all_its_files(window, tab, add, qtbot
         (tmp_path / name).write_text("\n".join(["Time (s),Heave,<b>Line</b> (kN)", *rows]))
     add(tmp_path)
     assert not tab.records.shelf.ready and "double-click" in window.notice.text()
+    assert "--" not in window.notice.text() + tab.records.list.item(0).toolTip()
     tab.records.settle(tab.records.shelf.entries[0])
     dialog = window.findChild(QDialog)
     dialog.draft.values["length_unit"] = "cm"
-    dialog.saving.setCurrentText(FOR_FOLDER)
+    assert dialog.saving.currentText() == FOR_FOLDER
     qtbot.waitUntil(dialog.yes.isEnabled, timeout=60_000)
     dialog.yes.click()
     qtbot.waitUntil(lambda: len(tab.records.shelf.ready) == 2 and not tab.records.jobs.job, timeout=60_000)
+    assert not window.notice.text()
     drawn(tab, "Statistics")
     figures = tab.page.table.shown.set_index("Channel")["Greatest"]
     assert dict(figures) == pytest.approx({"Heave": 0.0064, "<b>Line</b>": 100.64})
@@ -255,9 +257,15 @@ def test_coupling_weights_come_from_a_saved_mac_net(window, tab, add, qtbot, sit
     assert list(plot.cells.sum(axis=1)) == pytest.approx([1] * 6) and "other.csv (simulated)" in plot.y.title
 
 
-def test_the_report_is_offered_for_what_was_added(window, tab, sines):
+def test_the_report_is_of_what_was_added_at_its_scale(window, tab, add, qtbot, save_table, tmp_path, monkeypatch):
+    orders = []
+    monkeypatch.setattr("console.views.report_dialog.write_apart", lambda order, *_: orders.append(order) or [])
+    add(path := save_table(SINES[:50], tmp_path / "model.csv"), 36)
     tab.report.click()
-    assert window.findChild(QDialog).source.text().endswith("=sines.csv")
+    dialog = window.findChild(QDialog)
+    dialog.yes.click()
+    qtbot.waitUntil(dialog.yes.isEnabled, timeout=30_000)
+    assert [(order.paths, order.scale) for order in orders] == [((path,), 36)]
 
 
 def test_showing_the_tab_loads_no_slow_library():

@@ -75,13 +75,14 @@ def test_names_stay_text_and_simulated_traffic_is_labelled(panel):
     report = SensorReport(
         feeds=(FeedReport(name=name, simulated=True, lines=("<img src=x>" * 20,)),),
         faults=(Fault("", name),),
-        in_use=(InUse(vessel="flng", quantity="heave", sensor=name, spare=True),),
+        in_use=(InUse(vessel="carrier", quantity="heave", sensor=name, spare=True),),
         gap_accuracy_m=0.104,
         range_error_m=-0.62,
         height_source="drafts",
     )
     panel.refresh(report, {})
     assert panel.title.text() == f"{name} (simulated)" and name in panel.faults.toPlainText()
+    assert cells(panel.in_use) == [["Heave", "—", f"⇄ {name}"]]
     assert panel.checks["Range check"].text() == "0.62 m less than computed"
     assert panel.minimumSizeHint().width() <= 1340 and panel.minimumSizeHint().height() <= 560
 

@@ -2,7 +2,6 @@
 
 import re
 
-import pytest
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QHelpEvent
 from PySide6.QtTest import QTest
@@ -118,7 +117,6 @@ def test_tab_reaches_every_control_and_every_number_is_explained(replaying, qtbo
     assert [fault for page in pages for fault in out_of_reach(page) + unexplained(page)] == []
 
 
-@pytest.mark.usefixtures("window")
 def test_a_cell_tells_its_whole_text_and_its_columns_meaning(qtbot):
     table = Table("")
     qtbot.addWidget(table)

@@ -115,7 +115,8 @@ class ScaleSwitch(QWidget):
         self._changed, self._is_model, self._offered = changed, False, 1.0
         tip = "Axes, tables and exports follow. At model scale, motions are in centimetres"
         self.switch = Segments("", {False: "Full scale", True: "Model"}, self.choose, tip)
-        self.ratio = _Ratio(prefix="1:", minimum=1.01, maximum=MAX_SCALE, decimals=3, toolTip=SCALE_TIP)
+        self.ratio = _Ratio(prefix="1:", minimum=1.01, maximum=MAX_SCALE, decimals=3)
+        self.ratio.setToolTip(SCALE_TIP)
         self.ratio.setKeyboardTracking(False)
         self.ratio.setButtonSymbols(QDoubleSpinBox.ButtonSymbols.NoButtons)
         self.ratio.setFixedWidth(64)

@@ -17,7 +17,7 @@ from console.views.plots.frames import brief
 if TYPE_CHECKING:
     import pandas as pd
 
-MOST_ROWS = 2000  # on the screen; an export has them all
+MOST_ROWS = 500  # on the screen, where more would hold up the banner; an export has them all
 NAME_PIXELS = 230
 
 

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem
 
 import resources
 from console import wording
+from console.import_wording import in_words
 from console.theme import font, palette
 from console.views.analysis.catalogue import SECTIONS, VIEWS
 from console.views.analysis.shelf import Entry
@@ -116,11 +117,11 @@ def _state(entry: Entry) -> str:
 
 def _about(entry: Entry) -> str:
     if entry.studied is None:
-        return entry.fault
+        return in_words(entry.fault) if entry.needs_choices else entry.fault
     record = entry.studied.record
     size = f"{len(record.samples):,} rows, {wording.clock(record.duration_s)} at full scale"
     lines = wording.record_title(record, entry.studied.site), str(entry.path or "The window's record"), size
-    return "\n".join([*lines, *record.notes()])
+    return "\n".join([*lines, *map(in_words, record.notes())])
 
 
 def _swatch(colour: int | None) -> QIcon:

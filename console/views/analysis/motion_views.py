@@ -5,10 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from console.views.analysis.selection import Selection, title_of
+from console.views.analysis.shelf import SCATTERED
 from console.views.analysis.tables import SPECTRA_TIPS, STATISTICS_TIPS, spectra_rows, statistics_rows
 from console.views.plots.sheet import FREQUENCY, TIME, Axis, Plot, Series, Sheet, Style
 from engine.analysis.spectra import WAVE_BAND_HZ
-from engine.analysis.studied import scatter
 from engine.samples import PAIR, RELATIVE
 
 NO_PAIR = "None of these records has a gap. That needs all six motions of both vessels, and settled import choices."
@@ -51,10 +51,10 @@ def relative_position(chosen: Selection) -> Sheet:
     if not chosen.present(IN_PLANE):
         return Sheet(note=NO_PAIR)
     plots: list[Plot] = []
-    for x, y in ((IN_PLANE[0], IN_PLANE[1]), (IN_PLANE[2], IN_PLANE[1])):
+    for x, y in SCATTERED:
         dots, outlines = [], []
         for each in chosen.having(x):
-            cloud = scatter(each.studied.channels[x], each.studied.channels[y])
+            cloud = each.scatters[x, y]
             dots.append(Series(each.title, each.colour, cloud.points[:, 0], cloud.points[:, 1], "dots"))
             outlines.append(Series(f"{each.title}, outline", each.colour, cloud.outline[:, 0], cloud.outline[:, 1]))
         plots.append(Plot(chosen.axis(x), chosen.axis(y), dots + outlines, square=not plots))

@@ -20,6 +20,8 @@ from engine.records.record import Record
 if TYPE_CHECKING:
     from console.window import MainWindow
 
+TO_SETTLE = "A record marked “to settle” needs import choices: double-click it in the list"
+
 
 class RecordsPanel(QWidget):
     def __init__(self, window: "MainWindow", changed: Callable[[], object]) -> None:
@@ -75,11 +77,16 @@ class RecordsPanel(QWidget):
 
     def settle(self, entry: Entry | None) -> None:
         if entry is not None and entry.path is not None:
-            from console.views.importing.dialog import ImportDialog
+            from console.views.importing.dialog import FOR_FOLDER, ImportDialog
 
-            ImportDialog(self._window, entry.path, self._window.site, partial(self._read_again, entry.path)).show()
+            dialog = ImportDialog(self._window, entry.path, self._window.site, partial(self._read_again, entry.path))
+            if entry.needs_choices and entry.path.parent == self.shelf.source:
+                dialog.saving.setCurrentText(FOR_FOLDER)
+            dialog.show()
 
     def _read_again(self, path: Path, choices: ImportChoices) -> None:
+        if self._window.notice.text() == TO_SETTLE:
+            self._window.show_notice()
         source = self.shelf.source, self.shelf.source_scale
         self.shelf.retry_beside(path)
         self.add(path, choices=choices)
@@ -97,9 +104,10 @@ class RecordsPanel(QWidget):
         changed |= shelf.take_folders()
         while shelf.opened:
             entry, changed = shelf.opened.popleft(), True
-            if entry.fault or (entry.studied and entry.needs_choices and entry.wants_tick):
-                told = entry.fault or f"{entry.name} has no gap until its import choices are settled"
-                shelf.notices.append(told + " (double-click it in the list)" * entry.needs_choices)
+            if entry.needs_choices and (entry.fault or entry.wants_tick):
+                shelf.notices.append(TO_SETTLE)
+            elif entry.fault:
+                shelf.notices.append(entry.fault)
             if entry.studied is not None and entry.wants_tick and entry in shelf.entries:
                 shelf.tick(entry, True)
         if self.jobs.job is None and (shelf.waiting or shelf.folders):

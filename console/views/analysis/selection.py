@@ -14,7 +14,7 @@ from engine.samples import CARRIER, DOFS, FLNG, GAP, PAIR, RELATIVE, WAVE
 if TYPE_CHECKING:
     from engine.analysis.loadings import Loading
     from engine.analysis.scale_units import Unit, Units
-    from engine.analysis.studied import Studied
+    from engine.analysis.studied import Scatter, Studied
 
 OURS = (*PAIR, *DOFS, *RELATIVE, GAP, WAVE)
 BOTH = "Both vessels"
@@ -27,10 +27,11 @@ class Shown(NamedTuple):
     colour: int
     studied: Studied
     loading: Loading | None
+    scatters: dict[tuple[str, str], Scatter]
 
     @classmethod
     def of(cls, entries: Sequence[Entry]) -> list[Shown]:
-        return [cls(e.title, e.name, e.colour or 0, e.studied, e.loading) for e in entries if e.studied is not None]
+        return [cls(e.title, e.name, e.colour or 0, e.studied, e.loading, e.scatters) for e in entries if e.studied]
 
 
 @dataclass(frozen=True)

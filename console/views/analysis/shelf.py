@@ -16,16 +16,18 @@ from engine.errors import InputError
 from engine.forecast.progress import Progress, Report
 from engine.records.choices import ImportChoices, Unsettled
 from engine.records.record import Record
+from engine.samples import RELATIVE
 from engine.site import Site
 from engine.sources import open_record, record_files
 
 if TYPE_CHECKING:
     from engine.analysis.loadings import Loading
-    from engine.analysis.studied import Studied
+    from engine.analysis.studied import Scatter, Studied
 
 log = logging.getLogger(__name__)
 MOST_RECORDS = 100
 MOST_VALUES = 60_000_000  # in all records
+SCATTERED = (RELATIVE[0], RELATIVE[1]), (RELATIVE[5], RELATIVE[1])  # sway against surge, and against yaw
 
 
 @dataclass(eq=False)
@@ -38,6 +40,7 @@ class Entry:
     wants_tick: bool = True
     colour: int | None = None  # it has one while it is ticked
     studied: Studied | None = None
+    scatters: dict[tuple[str, str], Scatter] = field(default_factory=dict)  # by `SCATTERED`, if it has those
     fault: str = ""
     needs_choices: bool = False
     loading: Loading | None = None  # from its folder's table of conditions
@@ -91,10 +94,13 @@ class Shelf:
         self.source, self.source_scale = path, scale
 
     def take_folders(self) -> bool:
-        """Whether any had been listed. A folder's first record is ticked."""
+        """Whether any had been listed. A folder's first record is ticked, in place of the window's."""
         listed = [folder for folder in self.folders if folder.found is not None]
         for folder in listed:
             self.folders.remove(folder)
+            for entry in self.entries:
+                if folder.found and entry.path is None:
+                    entry.colour, entry.wants_tick = None, False
             for place, (path, loading) in enumerate((folder.found or {}).items()):
                 read = partial(_read, path, folder.site, folder.scale, None)
                 self._put(Entry(path.name, path, read, wants_tick=not place, loading=loading))
@@ -156,13 +162,16 @@ class Shelf:
         return {**found}
 
     def _open(self, entry: Entry) -> None:
-        from engine.analysis.studied import Studied, size_of
+        from engine.analysis.studied import Studied, scatter, size_of
 
         try:
             record, site = entry.read()
             if size_of(record) + sum(size_of(each.studied.record) for each in self.ready if each.studied) > MOST_VALUES:
                 raise InputError(f"{entry.name}: the Analysis tab holds at most {MOST_VALUES:,} values in all")
-            entry.needs_choices, entry.studied = not record.gap_settled, Studied(record, site)
+            studied = Studied(record, site)
+            has = studied.channels
+            entry.scatters = {(x, y): scatter(has[x], has[y]) for x, y in SCATTERED if x in has}
+            entry.needs_choices, entry.studied = not record.gap_settled, studied
         except InputError as error:
             entry.needs_choices, entry.fault = isinstance(error, Unsettled), str(error)
         except Exception as error:

@@ -23,8 +23,8 @@ ZERO_TIP = "What the column reads at rest, in its own unit. Empty: the still-wat
 class Channel:
     def __init__(self, draft: Draft, motion: str, title: str) -> None:
         self._draft, self._name, key = draft, MOTIONS[motion], ("channels", motion)
-        self.column = Pick(draft, (*key, "column"), f"{title} column", {None: ""})
-        self.unit = Pick(draft, (*key, "unit"), f"{title} unit", {None: ""})
+        self.column = Pick(draft, (*key, "column"), f"{title} column")
+        self.unit = Pick(draft, (*key, "unit"), f"{title} unit")
         self.unit.setFixedWidth(68)
         self.flip = Tick(draft, (*key, "flip"), "", f"Flip {title}", "The column has the opposite sign to the axes")
         self.zero = Number(draft, (*key, "zero"), f"{title} at rest", tip=ZERO_TIP)
@@ -44,7 +44,7 @@ class Channel:
 class Body(QWidget):
     def __init__(self, draft: Draft, key: str, prefix: str, title: str) -> None:
         super().__init__()
-        self.name = Pick(draft, (key, "name"), title, {None: ""}, "What the file calls it")
+        self.name = Pick(draft, (key, "name"), title, tip="What the file calls it")
         grid = QGridLayout()
         grid.setVerticalSpacing(3)
         grid.setHorizontalSpacing(6)

@@ -40,7 +40,9 @@ class Draft:
 class Pick(QComboBox):
     """One of some options. That of None stands for no choice."""
 
-    def __init__(self, draft: Draft, key: Key, name: str, options: Mapping[Any, str], tip: str = "") -> None:
+    def __init__(
+        self, draft: Draft, key: Key, name: str, options: Mapping[Any, str] | None = None, tip: str = ""
+    ) -> None:
         super().__init__()
         self._draft, self._key = draft, key
         self._options: Mapping[Any, str] = {}
@@ -48,7 +50,8 @@ class Pick(QComboBox):
         self.setToolTip(tip)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.setMaxVisibleItems(25)
-        self.offer(options)
+        if options:  # those that wait for the file stay empty, and are then much quicker to lay out
+            self.offer(options)
         self.activated.connect(lambda _: draft.set(key, self.currentData()))
 
     def offer(self, options: Mapping[Any, str]) -> None:
@@ -68,7 +71,6 @@ class Pick(QComboBox):
     minimumSizeHint = sizeHint
 
     def showPopup(self) -> None:
-        """The list is not made before it is needed: there are fifty of these."""
         self.view().setMinimumWidth(min(600, self.view().sizeHintForColumn(0) + 30))
         super().showPopup()
 

@@ -44,7 +44,7 @@ class Settings(Panel):
         def file(key: str, name: str, tip: str) -> FileField:
             return FileField(draft, (key,), name, path.parent, tip)
 
-        self.sheet = Pick(draft, ("sheet",), "Sheet", {None: ""})
+        self.sheet = Pick(draft, ("sheet",), "Sheet")
         self.time = Pick(draft, ("time_column",), "Time column", {None: "By its name"})
         rate = Number(draft, ("rate_hz",), "Rate", tip="Rows a second, at the file's own scale")
         part = "In the file's own seconds, from its first row"

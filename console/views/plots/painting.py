@@ -10,7 +10,7 @@ from console import wording
 from console.theme import Palette, font, mixed
 from console.views.drawing import polygon
 from console.views.plots.colours import colour_of
-from console.views.plots.frames import LEFT, ROW_NAMES, TITLE, Frame, lay_out, names_are_turned, ticks
+from console.views.plots.frames import LEFT, RIGHT, ROW_NAMES, TITLE, Frame, lay_out, names_are_turned, ticks
 from console.views.plots.sheet import Colour, Series, Sheet, Span, Style
 from console.views.widgets import BOLD
 from engine.samples import Array
@@ -95,7 +95,9 @@ class SheetPainter:
                 self.write(QRectF(-72, -6, 70, 16), text, side=RIGHT_SIDE)
                 painter.restore()
                 written_to = x + 13
-            elif frame.labelled and not turned and x - 3 * len(text) >= written_to:
+            elif (
+                frame.labelled and not turned and written_to + 3 * len(text) <= x <= box.right() + RIGHT - 3 * len(text)
+            ):
                 written_to = x + self.write(QRectF(x - 100, box.bottom() + 1, 200, 16), text, side=MIDDLE) / 2
         painter.fillRect(QRectF(box.left(), round(box.bottom()), box.width(), 1), QColor(self.colours.line))
         if frame.labelled and not turned:
@@ -132,8 +134,11 @@ class SheetPainter:
             for across, up in np.c_[x, y][known].tolist():
                 self._ring(QPointF(across, up), series.colour)
                 self.write(QRectF(across + 8, up + 3, 120, 16), series.name, series.colour)
+        elif series.style == "dots" and len(x) > 500:
+            self.painter.setPen(self._pen(series.colour, "line", 2))
+            self.painter.drawPoints(polygon(x[known], y[known]))
         elif series.style == "dots":
-            self._marks(x[known], y[known], series.colour, 1.2 if len(x) > 500 else 2)
+            self._marks(x[known], y[known], series.colour, 2)
         elif known.any():
             # Wide or antialiased pens are slow on a line that fills its pixels.
             is_dense = np.nansum(np.abs(np.diff(y))) > DENSE * frame.box.width()

@@ -68,6 +68,7 @@ class SiteEditor(QWidget):
     def set_watching(self, watching: bool) -> None:
         if watching != self._watching:
             self._watching = watching
+            self.message.clear()  # it may say how to start the watch
             self._lock()
 
     @property
