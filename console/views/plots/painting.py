@@ -133,7 +133,8 @@ class SheetPainter:
         elif series.style == "ring":
             for across, up in np.c_[x, y][known].tolist():
                 self._ring(QPointF(across, up), series.colour)
-                self.write(QRectF(across + 8, up + 3, 120, 16), series.name, series.colour)
+                top = up + 3 if up < frame.box.center().y() else up - 19
+                self.write(QRectF(across + 8, top, 120, 16), series.name, series.colour)
         elif series.style == "dots" and len(x) > 500:
             self.painter.setPen(self._pen(series.colour, "line", 2))
             self.painter.drawPoints(polygon(x[known], y[known]))
