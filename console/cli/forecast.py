@@ -8,10 +8,6 @@ import typer
 
 from console.cli.options import Choices, OutPath, RecordPath, Scale, Seed, SitePath, refuse_overlap, with_import_options
 from console.cli.progress import terminal_progress
-from engine.errors import InputError
-from engine.forecast.progress import Progress
-
-CHUNK_S = 320.0
 
 
 @with_import_options
@@ -26,36 +22,30 @@ def forecast(
     choices: Choices = None,
 ) -> None:
     """Forecast a whole record with no window, as fast as the engine goes."""
-    from engine.feeds.replay import replay
+    from engine.analysis.watching import watch_through
     from engine.forecast.models import is_model_file, make_forecaster, seen_until_s
     from engine.forecast.workers import Workers
     from engine.outputs.tables import AlarmTable, ForecastTable
-    from engine.pipeline import Pipeline
     from engine.records.output import output_file
     from engine.sources import open_with_site
 
     model_path = Path(model) if is_model_file(model) else None
     refuse_overlap(record=record_path, site=site_path, model=model_path, forecast=out, alarm=alarms)
     site, record = open_with_site(record_path, site_path, scale, choices)
-    channels = record.samples.channels
     count, last_s, faults = 0, 0.0, set()
     with ExitStack() as stack:
         forecast_file, report = stack.enter_context(output_file(out)), stack.enter_context(terminal_progress())
-        forecaster = make_forecaster(model, site, record, stack.enter_context(Workers()), seed=seed, report=report)
-        pipeline = Pipeline(site, channels, forecaster)
-        forecast_table = ForecastTable(forecast_file, forecaster.channels)
         alarm_table = AlarmTable(stack.enter_context(output_file(alarms))) if alarms else None
-        for samples in replay(record, CHUNK_S):
-            results = pipeline.push(samples)
-            if pipeline.status.stopped:
-                raise InputError(f"{record_path}: the model failed at {samples.time[0]:.0f} s: {pipeline.status.fault}")
+        workers = stack.enter_context(Workers())
+        forecaster = make_forecaster(model, site, record, workers, seed=seed, report=report)
+        forecast_table = ForecastTable(forecast_file, forecaster.channels)
+        for results in watch_through(record, site, forecaster, workers, report):
             forecast_table.write(results.forecasts)
             if alarm_table:
                 alarm_table.write(results.changes)
             count += len(results.forecasts)
             last_s = max(results.forecasts["time"], default=last_s)
             faults |= {status.fault for _, status in results.statuses if status.fault}
-            report(Progress("Forecasting", results.now_s / record.duration_s))
 
     kind = "simulated record" if record.simulated else "record"
     notes = [

@@ -8,18 +8,16 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
+from engine.analysis.watching import watch_through
 from engine.errors import InputError
-from engine.feeds.replay import replay
-from engine.forecast.progress import Progress, Report
+from engine.forecast.progress import Report
 from engine.forecast.protocol import HORIZONS_S, Forecaster, step_of
 from engine.forecast.published.windows import Split, unbroken_tracks
 from engine.forecast.workers import Workers
-from engine.pipeline import Pipeline
 from engine.records.record import Record
 from engine.samples import Array, Samples, motions_and_gap, wrap_degrees
 from engine.site import Site
 
-CHUNK_S = 160.0
 LEAST_VARIANCE = 1e-12  # below it a channel is constant, and has no skill
 
 
@@ -77,20 +75,13 @@ def common_origins(record_name: str, times: Iterable[Array]) -> Array:
 
 
 def run_trial(forecaster: Forecaster, site: Site, record: Record, workers: Workers, report: Report) -> Trial:
-    pipeline = Pipeline(site, record.samples.channels, forecaster)
     channels = motions_and_gap(forecaster.channels)
     cells = np.ix_([step_of(h) for h in HORIZONS_S], [forecaster.channels.index(name) for name in channels])
     split = Split.of(len(record.samples)).test
     start_s, believed, made = record.samples.time[split], [], []
-    for samples in replay(record, CHUNK_S):
-        workers.check_open()
-        report(Progress("Forecasting", float(samples.time[0]) / record.duration_s))
-        results = pipeline.push(samples)
-        if pipeline.status.stopped:
-            workers.check_open()
-            raise InputError(f"{record.name}: the model failed at {samples.time[0]:.0f} s: {pipeline.status.fault}")
+    for results in watch_through(record, site, forecaster, workers, report):
         forecasts = results.forecasts[results.forecasts["time"] >= start_s]
-        believed.append(results.samples.select(channels).values[samples.time >= start_s])
+        believed.append(results.samples.select(channels).values[results.samples.time >= start_s])
         made.append((forecasts["time"], forecasts["mean"][:, *cells], forecasts["half_width"][:, *cells]))
 
     time, mean, half_width = (np.concatenate(parts) for parts in zip(*made, strict=True))

@@ -7,18 +7,16 @@ import numpy as np
 from engine.alarms.foreseen import GapRule
 from engine.analysis.alarm_scores import AlarmScore, Breaches, alarm_intervals
 from engine.analysis.tuning_rivals import published_figures, published_index, published_rule, while_under
+from engine.analysis.watching import watch_through
 from engine.errors import InputError
-from engine.feeds.replay import replay
 from engine.forecast.models import HYBRID, make_forecaster
-from engine.forecast.progress import Progress, Report
+from engine.forecast.progress import Report
 from engine.forecast.workers import Workers
-from engine.pipeline import Pipeline
 from engine.records.record import Record
 from engine.samples import GAP, PAIR, Array, has_gap
 from engine.site import Site
 from engine.site.alarms import Alarms
 
-CHUNK_S = 320.0
 SETTLING_S = 3600.0  # a record of twice this is judged from here on; a shorter one from its first forecast
 FEW_BREACHES = 20
 ODDS_FACTORS = (1 / 6, 3 / 8, 9 / 14, 1, 3 / 2, 9 / 4, 3.5, 6)  # on both of the site's chances; most sensitive first
@@ -99,15 +97,12 @@ def gather_evidence(record: Record, site: Site, workers: Workers, report: Report
     if not has_gap(record.samples.channels):
         raise InputError(f"{record.name}: has no gap to tune on; that needs all six motions of both vessels")
     forecaster = make_forecaster(HYBRID, site, record, workers)
-    pipeline, parts = Pipeline(site, record.samples.channels, forecaster), []
-    for samples in replay(record, CHUNK_S):
-        results = pipeline.push(samples)
-        if pipeline.status.stopped:
-            raise InputError(f"{record.name}: the model failed at {samples.time[0]:.0f} s: {pipeline.status.fault}")
+    parts = []
+    for results in watch_through(record, site, forecaster, workers, report):
         mean = results.forecasts["mean"]
         paths = published_index(site, mean[..., : len(PAIR)]), mean[..., forecaster.channels.index(GAP)]
-        parts.append((samples.time, results.samples.column(GAP).copy(), results.risk, *map(published_figures, paths)))
-        report(Progress("Forecasting", results.now_s / record.duration_s))
+        gap = results.samples.column(GAP).copy()
+        parts.append((results.samples.time, gap, results.risk, *map(published_figures, paths)))
     evidence = Evidence(*map(np.concatenate, zip(*parts, strict=True)))
     if not len(evidence.risk):
         raise InputError(f"{record.name}: too short or too broken; a forecast needs about 200 s of unbroken data")

@@ -7,7 +7,7 @@ windows at once, and only the calibration of its bands is run round by round.
 
 import numpy as np
 
-from engine.analysis.scoring import CHUNK_S, Trial, outcomes
+from engine.analysis.scoring import Trial, outcomes
 from engine.clearance.gap import corner_gaps
 from engine.clearance.relative import relative_pose
 from engine.feeds.replay import replay
@@ -26,7 +26,7 @@ from engine.site import Site
 from engine.state import Arrays
 
 LONGEST_S = 12 * 3600.0  # a pair's course then takes about 300 MB
-WINDOWS_AT_ONCE = 120
+CHUNK_S, WINDOWS_AT_ONCE = 1600.0, 120
 SCORED = np.array([step_of(horizon) for horizon in HORIZONS_S])
 NEEDED = np.union1d(np.arange(WEATHER_STEPS.stop), SCORED)  # no other step bears on a scored band
 
@@ -63,7 +63,7 @@ class Course:
         self._columns, self._channels = scout.channels, motions_and_gap(scout.channels)
         split = Split.of(len(record.samples)).test
         believed, shown = [], []
-        for raw in replay(record, 10 * CHUNK_S):
+        for raw in replay(record, CHUNK_S):
             report(Progress("Forecasting", float(raw.time[0]) / record.duration_s))
             samples, jumps = screening.check(raw)
             shown.append(scout.observe(samples, jumps)[0]["time"].copy())
