@@ -1,5 +1,7 @@
 """The `gapwatch` command. Each command imports what it needs when it runs, so that starting stays quick."""
 
+import atexit
+import gc
 import signal
 import sys
 
@@ -8,20 +10,16 @@ import typer
 from console.cli import check, convert, emit, evaluate, forecast, live, outlook, report, simulate, train, tune, watch
 from engine.errors import InputError
 
+WATCHES = (watch.replay, live.live, emit.emit)
+BATCH_JOBS = (
+    forecast.forecast, convert.convert, simulate.simulate, train.train, evaluate.evaluate, outlook.outlook, tune.tune,
+    report.report, check.check,
+)  # fmt: skip
+
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.callback(invoke_without_command=True)(watch.console)
-app.command()(watch.replay)
-app.command()(live.live)
-app.command()(forecast.forecast)
-app.command()(convert.convert)
-app.command()(simulate.simulate)
-app.command()(train.train)
-app.command()(evaluate.evaluate)
-app.command()(outlook.outlook)
-app.command()(tune.tune)
-app.command()(report.report)
-app.command()(emit.emit)
-app.command()(check.check)
+for command in (*WATCHES, *BATCH_JOBS):
+    app.command(short_help=str(command.__doc__).splitlines()[0])(command)  # else it is cut to one line
 
 
 def run() -> None:
@@ -29,6 +27,9 @@ def run() -> None:
     for name in {"SIGTERM", "SIGHUP"} & set(signal.Signals.__members__):  # so that unfinished files are removed
         if signal.getsignal(signal.Signals[name]) == signal.SIG_DFL:  # not under nohup
             signal.signal(signal.Signals[name], lambda number, _: sys.exit(128 + number))
+    if any(sys.argv[1:2] == [job.__name__] for job in BATCH_JOBS):
+        gc.set_threshold(50_000)  # the usual 700 spends a tenth of a report's time on the libraries' objects
+        atexit.register(gc.freeze)  # and so does the last collection
     try:
         sys.exit(app(prog_name="gapwatch", standalone_mode=False))
     except InputError as error:

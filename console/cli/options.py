@@ -33,9 +33,10 @@ SitePath = Annotated[
 _SCALE = typer.Option("--scale", metavar="N", help="The record is a 1:N model test.")
 Scale = Annotated[float, _SCALE]
 OutPath = Annotated[Path, typer.Option("--out", metavar="FILE", help="The table to write; gzipped if it ends in .gz.")]
-Seed = Annotated[int, typer.Option(min=0, max=2**32 - 1, help="The same seed gives the same networks.")]
+Seed = Annotated[int, typer.Option(min=0, max=2**32 - 1, metavar="N", help="The same seed gives the same networks.")]
 Accuracy = Annotated[
-    float, typer.Option(callback=_check_accuracy, help="The sensor's, one σ in metres or degrees; for bnn.")
+    float,
+    typer.Option(callback=_check_accuracy, metavar="SIGMA", help="The sensor's, one σ in metres or degrees; for bnn."),
 ]
 ResultsPath = Annotated[
     Path | None,

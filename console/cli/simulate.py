@@ -22,13 +22,15 @@ def simulate(
     out: Annotated[
         Path, typer.Option(metavar="PATH", help="The table to write, gzipped if it ends in .gz; for all, a new folder.")
     ],
-    hours: Annotated[float, typer.Option(help="The length, at full scale.")] = USUAL_HOURS,
-    seed: Annotated[int, typer.Option(min=0, help="The same seed gives the same record.")] = 0,
-    rate: Annotated[float, typer.Option(help="Samples a second at full scale, 1 to 100.")] = USUAL_RATE_HZ,
+    hours: Annotated[float, typer.Option(metavar="N", help="The length, at full scale.")] = USUAL_HOURS,
+    seed: Annotated[int, typer.Option(min=0, metavar="N", help="The same seed gives the same record.")] = 0,
+    rate: Annotated[
+        float, typer.Option(metavar="HZ", help="Samples a second at full scale, 1 to 100.")
+    ] = USUAL_RATE_HZ,
     wave_probe: Annotated[bool, typer.Option("--wave-probe", help="Add wave_m, measured 700 m up-wave.")] = False,
     days: Annotated[
         float | None,
-        typer.Option(help="Instead, this many days of changing weather, one row a minute, for `gapwatch outlook`."),
+        typer.Option(metavar="N", help="Instead, N days of changing weather, a row a minute, for `gapwatch outlook`."),
     ] = None,
     site_path: SitePath = None,
     scale: Scale = 1.0,

@@ -29,7 +29,7 @@ def with_baseline(models: Sequence[str]) -> list[str]:
 
 def labelled(scores: pd.DataFrame, *labels: object) -> pd.DataFrame:
     """With the `LABELS` in front."""
-    return pd.DataFrame(dict(zip(LABELS, labels, strict=True)), scores.index).join(scores)
+    return pd.concat([pd.DataFrame(dict(zip(LABELS, labels, strict=True)), scores.index), scores], axis=1)
 
 
 def evaluate(

@@ -1,5 +1,6 @@
 """Calls on this machine's cores. Each process has a pipe of its own, so that one's death costs no other its work."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -105,6 +106,7 @@ def _send(pipe: Connection, message: object) -> None:
 def _serve(pipe: Connection) -> None:
     """Runs in each process."""
     serve_parent()
+    gc.set_threshold(50_000)  # the usual 700 goes through the libraries' objects again and again
     sent = time.monotonic()
 
     def report(progress: Progress) -> None:
