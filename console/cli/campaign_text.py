@@ -5,12 +5,12 @@ from __future__ import annotations
 import math
 import textwrap
 from bisect import bisect
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 import typer
 
 from console.cli.score_tables import as_text, by_horizon, heading
-from engine.samples import CARRIER, GAP
 
 if TYPE_CHECKING:
     from engine.analysis.campaign.outcome import Analysed, Campaign
@@ -32,22 +32,22 @@ def full_scores(campaign: Campaign, record: Analysed) -> str:
 def summary(campaign: Campaign) -> str:
     """A line for each record and model. The other horizons and measures are in `--out`."""
     from engine.analysis.campaign.transfer import HORIZON_S
+    from engine.samples import CARRIER, GAP
 
     records, simulated = campaign.records, sum(record.simulated for record in campaign.records)
     kind = "SIMULATED campaign" if simulated == len(records) else "Campaign"
     sites = ", ".join(dict.fromkeys(f"{record.site.name}, scale 1:{record.scale:g}" for record in records))
     lines = [f"{kind} {campaign.name}: {len(records)} of {len(campaign.conditions)} records read; {sites}"]
-    for note in dict.fromkeys(note for record in records for note in record.notes):
-        noted = [record.label for record in records if note in record.notes]
-        lines.append(f"note: {'all' if len(noted) == len(records) else ', '.join(noted)}: {note}")
+    lines += [f"note: {note}" for note in campaign.record_notes]
     rows = campaign.own_scores[campaign.own_scores["horizon_s"] == HORIZON_S]
     if len(rows):
         marked = simulated < len(records)
         labels = {each.name: each.label + " (simulated)" * (marked and each.simulated) for each in records}
         channel = rows["channel"].map(lambda name: name.split("_")[-2])
-        vessel = rows["channel"].map(lambda name: " carrier" * (name in (*CARRIER, GAP)))
-        rows = rows.assign(record=rows["record"].map(labels) + vessel, channel=channel)
-        rows = rows.sort_values("record", key=lambda names: names.map([*names.unique()].index), kind="stable")
+        is_carrier = rows["channel"].isin((*CARRIER, GAP))
+        rows = rows.assign(channel=channel, place=rows["record"].map([*labels].index), is_carrier=is_carrier)
+        rows = rows.assign(record=rows["record"].map(labels) + is_carrier.map({True: " carrier", False: ""}))
+        rows = rows.sort_values(["place", "is_carrier"], kind="stable")
         table = rows.pivot_table("skill", ["record", "model"], "channel", dropna=False)
         table = table.reindex(index=rows.set_index(["record", "model"]).index.unique(), columns=channel.unique())
         lines += ["", f"Skill at {HORIZON_S:g} s, trained on each record's own first 70%", as_text(table, decimals=2)]
@@ -74,11 +74,10 @@ def shaded(transfer: Transfer, simulated: bool, encoding: str) -> str:
     return "\n".join([title, *textwrap.wrap(transfer.caption, WIDTH), as_text(table), key, ""])
 
 
-def tell_failures(campaign: Campaign) -> None:
+def tell_failures(notes: Sequence[str], failures: Sequence[object], last_line: str = "") -> None:
     """On stderr, after the results; and end the command if there are any."""
-    for note in campaign.notes:
-        typer.echo(f"note: {note}", err=True)
-    for failure in campaign.failures:
-        typer.echo(f"gapwatch: left out: {failure}", err=True)
-    if campaign.failures:
+    lines = [*(f"note: {note}" for note in notes), *(f"gapwatch: left out: {each}" for each in failures), last_line]
+    for line in filter(None, lines):
+        typer.echo(" ".join(line.splitlines()), err=True)
+    if failures:
         raise typer.Exit(INCOMPLETE)

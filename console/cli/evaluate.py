@@ -42,7 +42,7 @@ def model_list(given: list[str]) -> list[str]:
 
 @with_import_options
 def evaluate(
-    paths: Annotated[list[Path], typer.Argument(metavar="RECORD_OR_FOLDER...", help="Records, or a campaign.")],
+    paths: Annotated[list[Path], typer.Argument(metavar="RECORD_OR_FOLDER", help="Records, or a campaign.")],
     conditions: ConditionsPath = None,
     model: Annotated[
         list[str] | None,
@@ -117,4 +117,4 @@ def evaluate(
         typer.echo(campaign_text.summary(campaign))
     for transfer in campaign.transfers:
         typer.echo(campaign_text.shaded(transfer, campaign.simulated, sys.stdout.encoding or "ascii"))
-    campaign_text.tell_failures(campaign)
+    campaign_text.tell_failures(campaign.notes, campaign.failures)

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from console.cli.campaign_text import INCOMPLETE
+from console.cli.campaign_text import tell_failures
 from console.cli.evaluate import ConditionsPath, Jobs, Scheduler, model_list
 from console.cli.options import Choices, Scale, Seed, SitePath, with_import_options
 from console.cli.progress import terminal_progress
@@ -14,7 +14,7 @@ from console.cli.progress import terminal_progress
 @with_import_options
 def report(
     paths: Annotated[
-        list[Path], typer.Argument(metavar="SOURCE...", help="A recording or a record; or a folder, or several files.")
+        list[Path], typer.Argument(metavar="SOURCE", help="A recording or a record; or a folder, or several files.")
     ],
     out: Annotated[Path, typer.Option("--out", metavar="FILE", help="PDF if it ends in .pdf, else HTML.")],
     conditions: ConditionsPath = None,
@@ -49,10 +49,7 @@ def report(
         seed=seed,
     )  # fmt: skip
     with output_bytes(out) as file, Workers() as workers, terminal_progress() as progress:
-        data, failures = make_report(order, workers, progress)
-        file.write(data)
-    for failure in failures:
-        typer.echo(f"gapwatch: left out: {' '.join(failure.splitlines())}", err=True)
-    typer.echo(f"Wrote the {'campaign' if order.is_campaign else 'operation'}'s report to {out}", err=True)
-    if failures:
-        raise typer.Exit(INCOMPLETE)
+        made = make_report(order, workers, progress)
+        file.write(made.data)
+    kind = "campaign" if order.is_campaign else "operation"
+    tell_failures(made.notes, made.failures, f"Wrote the {kind}'s report to {out}")

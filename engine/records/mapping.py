@@ -132,9 +132,8 @@ def assign(files: Sequence[Sequence[Column]], paths: Sequence[Path], choices: Im
         halves, missed = [{} for _ in files], set()
     if missed:
         known = listed(body for file in files for body in find_bodies(file) if body)
-        raise Unsettled(
-            f"no body is named {min(missed)!r}; --body, --flng-body and --carrier-body take {known or 'none'}"
-        )
+        advice = f"--body, --flng-body and --carrier-body take {known}" if known else "the file names no bodies"
+        raise Unsettled(f"no body is named {min(missed)!r}; {advice}")
     found = _paired(halves, paths) if len(halves) > 1 else halves[0]
     by_vessel = any(name and channel in PAIR for channel, name in chosen.items())
     is_lone = any(name and channel in DOFS for channel, name in chosen.items())

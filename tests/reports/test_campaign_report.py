@@ -74,6 +74,15 @@ def test_the_gap(report):
     assert (report.key["Least gap"].value, report.key["Tests past the gap's limit"].value) == ("2.70 m", "1 of 1")
 
 
+def test_a_forgotten_scale_is_suspected_in_the_summary(report, read_report, save_table, tmp_path):
+    values = np.random.default_rng(0).normal(0, 1e-4, (60, 12))
+    values[:, [5, 11]] = 30  # both swung, with offsets far too small for that
+    path = save_table(Samples(PAIR, np.arange(60.0), values), tmp_path / "model.csv")
+    for source in (path, tmp_path):
+        assert "check that the scale" in read_report(source, models=("persistence",), jobs=1).text
+    assert "check that the scale" not in report.text
+
+
 def test_skill_and_transfer(report):
     skill = {(row["Test"], row["Model"]): row["FLNG heave"] for row in report.table("in each test")}
     for name, (_, period_s) in HEAVES.items():
@@ -88,7 +97,8 @@ def test_skill_and_transfer(report):
 
 def test_a_failed_file_is_named_and_every_input_has_its_checksum(report, folder):
     assert report.key["Tests analysed"].value == "4 of 5"
-    assert [row["File"] for row in report.table("Left out")] == ["broken.csv"]
+    (failed,) = report.table("Left out")
+    assert (failed["File"], str(failed).count("broken")) == ("broken.csv", 1)
     sums = {path.name: hashlib.sha256(path.read_bytes()).hexdigest() for path in folder.glob("*.csv")}
     assert {row["Name"]: row["SHA-256"] for row in report.table("Inputs")} == sums
 

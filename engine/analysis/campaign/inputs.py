@@ -63,7 +63,10 @@ def find_inputs(
     notes = []
     if conditions:
         if not rows:
-            raise InputError(f"{conditions}: no row names a file: {table[TEST][0][:80]} is not {names[0]}, for one")
+            raise InputError(
+                f"{conditions}: no row names a file: {table[TEST][0][:80]} is not {names[0]}, for one; "
+                "give the files' names in a column called File"
+            )
         if absent := [test for row, test in enumerate(table[TEST]) if row not in rows.values()]:
             notes.append(f"no file is there for {_some(absent)} of {conditions.name}")
         if unlisted := [name for name in names if name not in rows]:

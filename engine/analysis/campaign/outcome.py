@@ -60,8 +60,15 @@ class Failure:
     job: str  # such as "Reading DL11.csv" or "ar on DL11.csv"
     cause: str
 
+    @property
+    def reason(self) -> str:
+        """The cause, without the file's name or path in front."""
+        path, named, rest = self.cause.partition(": ")
+        return rest if named and Path(path).name == self.record else self.cause
+
     def __str__(self) -> str:
-        return self.cause if self.record in self.cause else f"{self.job}: {self.cause}"
+        is_whole_file = self.job == f"Reading {self.record}" and self.record in self.cause
+        return self.cause if is_whole_file else f"{self.job}: {self.reason}"
 
 
 @dataclass(frozen=True)
@@ -87,6 +94,16 @@ class Campaign:
     def simulated(self) -> bool:
         """Whether any record is."""
         return any(record.simulated for record in self.records)
+
+    @property
+    def record_notes(self) -> list[str]:
+        """How the files were taken. A note that several share is told once."""
+        told: dict[str, list[str]] = {}
+        for record in self.records:
+            for note in record.notes:
+                told.setdefault(note, []).append(record.label)
+        every = len(self.records)
+        return [f"{'every test' if len(who) == every else ', '.join(who)}: {note}" for note, who in told.items()]
 
     @property
     def own_scores(self) -> pd.DataFrame:

@@ -27,6 +27,9 @@ from engine.site import Site
 
 USUAL_MODELS = ("ar",)
 MOST_CROSSED = 60  # records; the transfers grow with its square
+ONE_FILE_ALONE = (
+    "an import option applies to every file; for one alone, put its key in NAME.import.toml, or convert that file first"
+)
 READ, LEARNED = 0.2, 0.6  # of the progress
 
 
@@ -60,7 +63,7 @@ def run_campaign(
     def fail(failure: Failure) -> None:
         if strict:
             raise InputError(str(failure))
-        if str(failure) not in map(str, failures):
+        if failure not in failures:
             failures.append(failure)
 
     def results(planned: list[Job], pool: Pool, start: float, end: float) -> Iterator[tuple[Analysed, str]]:
@@ -84,7 +87,10 @@ def run_campaign(
         for record, key in sorted(results(reading, here, 0, READ), key=lambda read: [*labels].index(read[0].name)):
             plan.add(record, key)
         if not plan.records:
-            raise InputError(str(min(failures, key=lambda failure: [*labels].index(failure.record))))
+            none = f"none of the {len(labels)} records could be read; the first: " * (len(labels) > 1)
+            raise InputError(none + str(min(failures, key=lambda failure: [*labels].index(failure.record))))
+        if any(" --" in failure.cause for failure in failures):
+            notes.append(ONE_FILE_ALONE)
         list(results(plan.learning(cross), pool, READ, LEARNED if cross else 1))
         for record in list(plan.records.values()):
             try:

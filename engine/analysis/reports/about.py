@@ -43,6 +43,14 @@ def remark(note: str) -> Paragraph:
     return Paragraph(f"Note: {note.rstrip('.')}.", small=True)
 
 
+def overlap_warning(least_gap_m: float) -> str:
+    """Of a file: the usual sign that it was taken wrongly."""
+    return (
+        "A gap below zero would put one hull inside the other. Before you use these figures, check that the scale, "
+        "the units, the axes, the zero and the site are the right ones."
+    ) * (least_gap_m < 0)
+
+
 def footer(title: str) -> str:
     return f"{words.shortened(title, 60)} · Gapwatch {version('gapwatch')}"
 

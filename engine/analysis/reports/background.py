@@ -45,5 +45,5 @@ def _make(order: Order, report: Report) -> Arrays:
     from engine.forecast.workers import Workers
 
     with Workers() as workers:
-        data, failures = make_report(order, workers, report)
+        data, _, failures = make_report(order, workers, report)
     return {"data": np.frombuffer(data, np.uint8), "failures": np.array(failures, str)}

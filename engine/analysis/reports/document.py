@@ -58,6 +58,7 @@ class Document:
     sections: Sequence[Section]  # the first is the summary
     simulated: str = ""  # the label for every page, if any of its data is
     footer: str = ""
+    notes: Sequence[str] = ()  # on how its inputs were taken; a section holds them too
 
     def labelled(self) -> Iterator[tuple[str, list[tuple[str, Block]]]]:
         """Each section's numbered title, and its blocks with their labels, such as "Figure 3"."""

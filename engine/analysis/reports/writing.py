@@ -1,7 +1,7 @@
 """From an order to a report's bytes."""
 
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import count
 from pathlib import Path
 from typing import NamedTuple
@@ -32,6 +32,7 @@ ANALYSED = 0.8  # of the progress
 
 class Made(NamedTuple):
     data: bytes
+    notes: Sequence[str]
     failures: tuple[str, ...]  # of a campaign's files; the report names them too
 
 
@@ -41,7 +42,8 @@ def make_report(order: Order, workers: Workers, report: Report) -> Made:
     figures = sum(isinstance(block, Plot) for section in document.sections for block in section.blocks)
     drawing, drawn = part_of(report, ANALYSED, 1), count(1)
     render = render_pdf if order.is_pdf else render_html
-    return Made(render(document, lambda: drawing(Progress("Drawing", next(drawn) / figures))), failures)
+    data = render(document, lambda: drawing(Progress("Drawing", next(drawn) / figures)))
+    return Made(data, document.notes, failures)
 
 
 def compose(order: Order, workers: Workers, report: Report) -> tuple[Document, tuple[str, ...]]:
@@ -116,7 +118,7 @@ def _other_sources(order: Order, records: Iterable[Path], conditions: Path | Non
     roles = {conditions: "conditions", order.site_path: "site"}
     roles |= {Path(model): "saved model" for model in order.models if is_model_file(model)}
     for record in records:
-        roles |= companions(record, order.choices)
+        roles.update(companions(record, order.choices).items())
     _spare(order, filter(None, roles))
     return [_source_or_name(path, role) for path, role in roles.items() if path]
 

@@ -66,3 +66,12 @@ def test_a_mistake_is_named_and_writes_nothing(folder, inline, monkeypatch, argu
     monkeypatch.chdir(folder)
     assert reason in str(gapwatch("evaluate", *arguments).exception)
     assert sorted(path.name for path in folder.iterdir()) == ["a.csv", "b.csv"]
+
+
+def test_a_report_tells_how_the_files_were_taken_and_how_to_settle_one(tmp_path, inline):
+    (tmp_path / "model.csv").write_text("Time (s),Heave (cm)\n0,1\n1,2\n2,1\n")
+    (tmp_path / "bare.csv").write_text("Time (s),Heave\n0,1\n1,2\n2,1\n")
+    said = gapwatch("report", tmp_path, "--out", tmp_path / "report.html").stderr
+    assert all(text in said for text in ("taken as with --scale 1", "--length-unit", "NAME.import.toml"))
+    (tmp_path / "model.csv").write_text("")
+    assert "none of the 2 records could be read" in str(gapwatch("evaluate", tmp_path).exception)

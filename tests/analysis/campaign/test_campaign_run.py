@@ -97,7 +97,7 @@ def test_bad_files_are_named_and_the_rest_is_scored(site, folder, inline, save_t
     save_table(Samples(("heave_m",), time, np.sin(time)[:, None]), folder / "short.csv")
     campaign = run_campaign(folder, site)
     assert [failure.job for failure in campaign.failures] == ["Reading empty.csv", "ar on short.csv"]
-    assert "too short" in str(campaign.failures[1])
+    assert str(campaign.failures[1]).startswith("ar on short.csv: too short")
     assert campaign.transfer.ratio.notna().sum().tolist() == [2, 2, 0]
     with pytest.raises(InputError, match=r"empty\.csv"):
         run_campaign(folder, site, strict=True)

@@ -52,7 +52,8 @@ def _history(campaign: Campaign, record: Analysed) -> Plot:
         for body, colour in colours:
             if name := body.channel(record, dof):
                 draw_channel(axes, record.excerpt[name], color=colour)
-                axes.set_xlim(*record.excerpt[name].time[[0, -1]])
+                first_s, last_s = record.excerpt[name].time[[0, -1]]
+                axes.set_xlim(first_s, max(last_s, first_s + record.excerpt[name].period_s))
         axes.set_ylabel(words.title_of(dof))
     return Plot(f"{record.label}: the motions, from the start of the part that the models are tested on.", figure)
 

@@ -7,7 +7,7 @@ import numpy as np
 from engine.analysis.campaign.outcome import Campaign
 from engine.analysis.campaign.transfer import HORIZON_S, Transfer
 from engine.analysis.reports import words
-from engine.analysis.reports.about import Source, about_section, choices_in_words, footer
+from engine.analysis.reports.about import Source, about_section, choices_in_words, footer, overlap_warning
 from engine.analysis.reports.campaign import amplitudes, models, motions, pair, selection
 from engine.analysis.reports.document import Document, KeyFigure, KeyFigures, Paragraph, Section, Table
 from engine.forecast.models import HYBRID
@@ -24,13 +24,17 @@ def campaign_document(campaign: Campaign, sources: Sequence[Source]) -> Document
         **_exceptions(campaign),
     }
     inputs = [Source(each.name, "simulated test" if each.simulated else "test", each.sha256) for each in records]
-    failures = [(failure.record, failure.job, words.shortened(failure.cause, 600)) for failure in campaign.failures]
+    failures = [
+        (each.record, each.job.removesuffix(each.record).removesuffix(" on "), words.shortened(each.reason, 600))
+        for each in campaign.failures
+    ]
     failed = Table(
         "Left out: a file that could not be read, wholly; a model that failed, on that file.",
         ("File", "Job", "Cause"),
         failures,
         "l",
     )
+    notes = [*campaign.notes, *campaign.record_notes]
     sections = [
         Section("Summary", [KeyFigures(list(_key_figures(campaign))), *map(Paragraph, filter(None, _story(campaign)))]),
         Section("What failed", [failed] * bool(failures)),
@@ -49,12 +53,12 @@ def campaign_document(campaign: Campaign, sources: Sequence[Source]) -> Document
             campaign.site,
             campaign.scale,
             settings,
-            _notes(campaign),
+            notes,
             bool(pair.with_gap(campaign)),
         ),
     ]
     simulated = "SIMULATED DATA" if amplitudes.all_simulated(campaign) else "INCLUDES SIMULATED DATA"
-    return Document(title, subtitle, sections, simulated * campaign.simulated, footer(title))
+    return Document(title, subtitle, sections, simulated * campaign.simulated, footer(title), notes)
 
 
 def _exceptions(campaign: Campaign) -> dict[str, str]:
@@ -63,17 +67,6 @@ def _exceptions(campaign: Campaign) -> dict[str, str]:
         for record in campaign.records
         if (record.site, record.scale) != (campaign.site, campaign.scale)
     }
-
-
-def _notes(campaign: Campaign) -> list[str]:
-    """One that many files share is told once."""
-    told: dict[str, list[str]] = {}
-    for record in campaign.records:
-        for note in record.notes:
-            told.setdefault(note, []).append(record.label)
-    every = [record.label for record in campaign.records]
-    notes = (f"{note} ({'every test' if labels == every else words.listed(labels)})" for note, labels in told.items())
-    return [*campaign.notes, *notes]
 
 
 def _usual_loss(transfer: Transfer) -> float:
@@ -121,6 +114,7 @@ def _story(campaign: Campaign) -> Iterator[str]:
         passed = words.shortened(words.listed([each.label for each, gap in tests if gap.least_m < gap.limit_m]), 200)
         where = f"{words.fixed(gap.least_m, unit='m')}, at the {gap.least_where} in {record.label}"
         yield f"The least gap was {where}. It passed its limit in {passed or 'no test'}."
+        yield overlap_warning(gap.least_m)
     yield pair.without_gap(campaign)
     sentences = [
         f"For the {what}, {model} had an error {words.fixed(ratio)} times that of persistence"

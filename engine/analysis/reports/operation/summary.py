@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from engine.alarms.deeds import Action
 from engine.alarms.gauges import ARMS, Gauge
 from engine.analysis.reports import words
-from engine.analysis.reports.about import Source, about_section, choices_in_words, footer, remark
+from engine.analysis.reports.about import Source, about_section, choices_in_words, footer, overlap_warning, remark
 from engine.analysis.reports.document import Document, KeyFigure, KeyFigures, Paragraph, Section
 from engine.analysis.reports.operation import alarms, loads, motions, quality, spans
 from engine.analysis.reports.operation.findings import Findings
@@ -55,7 +55,7 @@ def operation_document(
         alarms.log_section(found),
         about_section(sources, site, scale, settings, (), pair=found.tally.is_pair),
     ]
-    return Document(title, subtitle, sections, "SIMULATED DATA" * course.simulated, footer(title))
+    return Document(title, subtitle, sections, "SIMULATED DATA" * course.simulated, footer(title), notes)
 
 
 def _caveats(found: Findings) -> Iterator[str]:
@@ -119,6 +119,8 @@ def _story(found: Findings) -> Iterator[str]:
     course, tally = found.course, found.tally
     if tally.gap.count:
         yield " ".join([motions.least_gap(found), *_unaligned(found)])
+        if not course.recorded_by and (warning := overlap_warning(tally.gap.least.value)):
+            yield warning
     elif tally.is_pair:
         had_carrier = any(setting.operation.phase in WITH_CARRIER for _, setting in course.settings)
         yield "The gap was never known" + ("." if had_carrier else ": no carrier was there.")
