@@ -93,11 +93,12 @@ def visits(window):
 
 
 def time_the_tabs(path):
-    from console.app import application
+    from console.app import application, collect_garbage_on_a_timer
     from console.window import MainWindow
     from engine.site import load_site
 
     app, window = application(), MainWindow(load_site())
+    collect_garbage_on_a_timer(app)
     window.resize(1920, 1080)
     window.show()
 
@@ -105,7 +106,7 @@ def time_the_tabs(path):
         runner = window.replay and window.replay.runner
         return runner and runner.history and runner.history.end_s >= runner.end_s - 1
 
-    wait(partial(window.open_record, path), is_worked_through)
+    wait(partial(window.opener.open_record, path), is_worked_through)
     window.seek(window.replay.runner.end_s - 300)
     print("| Page | Content after, s | Longest stall, ms | A steady refresh, ms |\n|---|---|---|---|")
     for name, click, is_there in visits(window):

@@ -91,7 +91,7 @@ def longest_stall(app, title, start, is_done):
 
 
 def the_window(folder):
-    from console.app import application
+    from console.app import application, collect_garbage_on_a_timer
     from console.views.report_dialog import ReportDialog
     from console.window import MainWindow
     from engine.site import load_site
@@ -101,6 +101,7 @@ def the_window(folder):
         line = [sys.executable, "-m", "main", "simulate", "DL26", "--hours", str(hours), "--out", path]
         subprocess.run(line, check=True, capture_output=True)
     app, window = application(), MainWindow(load_site())
+    collect_garbage_on_a_timer(app)
     window.resize(1920, 1080)
     window.show()
     app.processEvents()
@@ -112,8 +113,10 @@ def the_window(folder):
     def forecasting():
         return window.scene and window.scene.snapshot.has_forecast
 
-    longest_stall(app, "the built-in offloading, to its first forecast", window.open_simulated, forecasting)
-    longest_stall(app, "4 h, on screen", lambda: window.open_record(short), lambda: window.watch.name == short.name)
+    longest_stall(app, "the built-in offloading, to its first forecast", window.opener.open_simulated, forecasting)
+    longest_stall(
+        app, "4 h, on screen", lambda: window.opener.open_record(short), lambda: window.watch.name == short.name
+    )
     longest_stall(app, "4 h, worked through", lambda: None, lambda: worked_through(short))
     models = window.pages["Models"]
     models.model.setCurrentText("sl-nn")
@@ -124,7 +127,7 @@ def the_window(folder):
     longest_stall(app, "a report", dialog.yes.click, (folder / "report.pdf").exists)
     dialog.close()
 
-    window.open_record(long, at_s=12.1 * 3600)
+    window.opener.open_record(long, at_s=12.1 * 3600)
     longest_stall(app, "12 h, worked through", lambda: None, lambda: worked_through(long))
     window._timer.stop()
 

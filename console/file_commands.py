@@ -20,21 +20,21 @@ KEEPS_ITS_SITE = "A live watch keeps its site; change it under Sensors and site"
 
 
 def open_record(window: "MainWindow") -> None:
-    ask_record(window, window.open_record)
+    ask_record(window, window.opener.open_record)
 
 
 def open_model_test(window: "MainWindow") -> None:
-    ask_record(window, lambda path: ask_scale(window, partial(window.open_record, path)))
+    ask_record(window, lambda path: ask_scale(window, partial(window.opener.open_record, path)))
 
 
 def import_record(window: "MainWindow") -> None:
-    ask_record(window, window.import_record)
+    ask_record(window, window.opener.import_record)
 
 
 def open_recording(window: "MainWindow") -> None:
     session = window.live.session
     folder = (session.archive if session else Archive(window.site.name)).folder
-    ask_file(window, "Open recording", f"Recordings (*{SUFFIX})", window.open_record, start=folder)
+    ask_file(window, "Open recording", f"Recordings (*{SUFFIX})", window.opener.open_record, start=folder)
 
 
 def use_site(window: "MainWindow") -> None:
@@ -51,7 +51,7 @@ def use_site(window: "MainWindow") -> None:
 
 
 def start_live(window: "MainWindow") -> None:
-    ask_file(window, "The site to watch", SITE_FILES, window.start_live, start=window.site_path)
+    ask_file(window, "The site to watch", SITE_FILES, window.live.start, start=window.site_path)
 
 
 def compare_with_file(window: "MainWindow") -> None:

@@ -50,7 +50,7 @@ class LiveWatch(Watch):
         self._history, self._now_s, self.journal = visit.history, visit.history.end_s, visit.history.journal
         self.site, self.simulated = visit.setting.site, visit.setting.simulated
         operation = visit.setting.operation
-        carrier = operation.carrier + " (not confirmed)" * (not operation.confirmed)
+        carrier = operation.carrier + ", not confirmed" * (not operation.confirmed)
         self.name = "No carrier" if operation.phase is Phase.NO_CARRIER else carrier
 
     def scene(self, span_s: float) -> Scene | None:

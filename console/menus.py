@@ -69,8 +69,8 @@ def add_menus(window: "MainWindow") -> None:
             ("&Silence", "S", partial(window.act, Action.SILENCE)),
         ],
         "&Drills": [
-            ("Simulated &offloading", "", window.open_simulated),
-            *((d.title, "", partial(window.open_simulated, d.make, d.opens_at_s)) for d in DRILLS.values()),
+            ("Simulated &offloading", "", window.opener.open_simulated),
+            *((d.title, "", partial(window.opener.open_simulated, d.make, d.opens_at_s)) for d in DRILLS.values()),
         ],
         "&Replay": [
             ("&Pause or play", "Space", window.toggle_pause),

@@ -50,8 +50,6 @@ class MainWindow(QMainWindow):
         self.watch: Watch | None = None
         self.scene: Scene | None = None
         self.opener, self.live = Opener(self), LiveCommands(self)
-        self.open_record, self.import_record = self.opener.open_record, self.opener.import_record  # ALIAS
-        self.open_simulated, self.start_live = self.opener.open_simulated, self.live.start  # ALIAS
         self.floating: dict[str, Floating] = {}
         self.shortcuts: list[QAction] = []
         self._retired: list[Job[Any]] = []
@@ -123,7 +121,7 @@ class MainWindow(QMainWindow):
     def dropEvent(self, event: QDropEvent) -> None:
         files = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
         if len(files) == 1:
-            self.open_record(files[0])
+            self.opener.open_record(files[0])
         else:
             self.show_notice("Drop one record at a time")
 
@@ -170,7 +168,7 @@ class MainWindow(QMainWindow):
     def show_moment(self, time_s: float) -> None:
         """In a replay: this one, or one of the live watch's recording."""
         if (session := self.live.session) is not None and session.visit is not None:
-            self.open_record(session.visit.path, at_s=time_s)
+            self.opener.open_record(session.visit.path, at_s=time_s)
         else:
             self.seek(time_s)
             self.choose(tab="Watch")

@@ -21,7 +21,7 @@ def start(window: MainWindow) -> None:
             window.close()
         window.in_replay(lambda replay: replay.playback.set_speed(5))
 
-    window.open_simulated()
+    window.opener.open_simulated()
     timer = QTimer(window, interval=100)
     timer.timeout.connect(save_at_the_warning)
     timer.start()

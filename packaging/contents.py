@@ -23,7 +23,6 @@ UNUSED_MODULES = (
     *("torch.distributed.checkpoint", "torch.distributed.fsdp", "torch.distributed.tensor"),
     *("PySide6.QtDBus", "PySide6.QtNetwork", "PySide6.QtTest", "PySide6.QtUiTools"),
     *("PIL.AvifImagePlugin", "PIL._avif", "PIL._imagingcms", "PIL._imagingft", "PIL._imagingtk", "PIL._webp"),
-    *("pyqtgraph.examples", "pyqtgraph.opengl"),
     *("tkinter", "readline", "curses", "pydoc_data", "lib2to3", "test"),
 )
 UNUSED_FILES = re.compile(

@@ -21,7 +21,7 @@ def console(context: typer.Context) -> None:
         if Commission.load():
             live()
         else:
-            run_console(load_site(), None, lambda window: window.open_simulated())
+            run_console(load_site(), None, lambda window: window.opener.open_simulated())
 
 
 @with_import_options
@@ -41,4 +41,4 @@ def replay(
         from engine.sources import open_record
 
         open_record(record_path, site, scale, choices).period_s()
-    run_console(site, site_path, lambda window: window.open_record(record_path, scale, choices=choices))
+    run_console(site, site_path, lambda window: window.opener.open_record(record_path, scale, choices=choices))

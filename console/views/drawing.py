@@ -31,7 +31,7 @@ def blend(front: str, back: str, share: float) -> QColor:
 
 
 def polygon(x: Array, y: Array) -> QPolygonF:
-    """Filled in place. pyqtgraph has the same, but importing it would hold up the first frame by a third."""
+    """Filled in place: a Python call for each point would take most of a frame."""
     points = QPolygonF()
     points.resize(len(x))
     if len(x):

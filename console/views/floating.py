@@ -2,10 +2,11 @@
 
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtGui import QCloseEvent
-from PySide6.QtWidgets import QLayout, QWidget
+from PySide6.QtWidgets import QApplication, QLayout, QWidget
 
+from console.views.dialogs import keep_off_banner
 from console.views.keys import KeyUmpire
 from console.views.widgets import button, column, label, row
 
@@ -36,8 +37,19 @@ class Floating(QWidget):
         KeyUmpire(self, self)
         self.addActions(window.shortcuts)
         self.setWindowTitle(f"{name} – Gapwatch")
-        self.resize(size)
+        self._place(size)
         window.floating[name] = self
+
+    def _place(self, size: QSize) -> None:
+        """On another monitor if there is one; and never over the banner."""
+        own = self._window.screen()
+        screen = next((each for each in QApplication.screens() if each is not own), own)
+        room = screen.availableGeometry()
+        place = QRect(room.topLeft(), size.boundedTo(room.size() * 0.9))
+        place.moveCenter(room.center())
+        self.setGeometry(place)
+        if screen is own:
+            keep_off_banner(self)
 
     @staticmethod
     def _layout_of(widget: QWidget) -> QLayout:

@@ -29,6 +29,11 @@ class GapTrend(Trend):
         gap = snapshot.site.gap
         return [gap.limit_m - 0.1 * (gap.at_rest_m - gap.limit_m), gap.at_rest_m]
 
+    def _band_reach(self, snapshot: Snapshot) -> tuple[float, float]:
+        gap = snapshot.site.gap
+        room = gap.at_rest_m - gap.limit_m
+        return gap.limit_m - room, gap.at_rest_m + 2 * room
+
     def _level(self) -> float | None:
         return self._limit_m
 

@@ -73,7 +73,10 @@ class Trend(QWidget):
             self._range.reset()
         self._subject, self._span_s, self._horizon_s = subject, snapshot.span_s, horizon_s
         self._stale = math.isnan(snapshot.present(channel))
-        extent = np.concatenate([self.measured.y, self.band.y, self.beside.y, self._always_in_view(snapshot)])
+        curves = self.measured.y, self.forecast.y, self.faded.y, self.beside.y
+        extent = np.concatenate(
+            [*curves, self.band.y.clip(*self._band_reach(snapshot)), self._always_in_view(snapshot)]
+        )
         if len(extent):
             self._range.fit(extent.min(), extent.max(), snapshot.now_s)
         return path
@@ -85,6 +88,10 @@ class Trend(QWidget):
 
     def _always_in_view(self, snapshot: Snapshot) -> list[float]:
         return []
+
+    def _band_reach(self, snapshot: Snapshot) -> tuple[float, float]:
+        """The band may widen the range this far, and then runs off the plot."""
+        return -math.inf, math.inf
 
     def paintEvent(self, event: QPaintEvent) -> None:
         limits, colours = self._range, palette()

@@ -70,8 +70,9 @@ class WatchScreen(QStackedWidget):
             self._view, self._pace = None, Pace()
             return None
         snapshot = scene.snapshot
-        known = snapshot.history, snapshot.missing, snapshot.has_forecast, scene.alarms.active, id(scene.setting)
-        if self._pace.is_due((known, horizon_s, palette()), snapshot.now_s) or self._view is None:
+        known = snapshot.history, snapshot.missing, snapshot.has_forecast, id(scene.setting)
+        is_due = self._pace.is_due((known, horizon_s, palette()), snapshot.now_s)
+        if is_due or scene.alarms.active or self._view is None:  # the banner's figures must agree with the panels'
             self._view = View(snapshot, scene.operation.phase, horizon_s)
         self._view.latest = snapshot
         return self._view

@@ -36,7 +36,7 @@ def eventful_path(sea, save_table, tmp_path_factory):
 @pytest.fixture
 def replaying(window, qtbot, eventful_path):
     """The window, paused, with the whole record worked through."""
-    window.open_record(eventful_path)
+    window.opener.open_record(eventful_path)
     qtbot.waitUntil(lambda: window.watch is not None, timeout=30_000)
     window.toggle_pause()
     qtbot.waitUntil(

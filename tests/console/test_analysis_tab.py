@@ -80,7 +80,7 @@ def at(frame, time_s):
 def test_it_starts_with_the_windows_record_and_follows_it(window, tab, qtbot, save_table, tmp_path):
     assert "Add files" in tab.page.note.text()
     for name in ("first.csv", "second.csv"):
-        window.open_record(save_table(SINES[:100], tmp_path / name))
+        window.opener.open_record(save_table(SINES[:100], tmp_path / name))
         qtbot.waitUntil(lambda name=name: name in tab.caption.text(), timeout=60_000)
     assert [entry.name for entry in tab.records.shelf.ticked] == ["second.csv"]
     assert window.site.name in tab.caption.text() and "full scale" in tab.caption.text()

@@ -32,7 +32,7 @@ def test_what_was_alive_at_an_import_is_passed_over_and_later_cycles_are_collect
 def test_a_replay_is_freed_when_another_opens_and_when_its_window_closes(window, qtbot, eventful_path, no_collector):
     def watched(window):
         before = window.watch
-        window.open_record(eventful_path, at_s=20)
+        window.opener.open_record(eventful_path, at_s=20)
         qtbot.waitUntil(lambda: window.watch is not before and window.scene is not None, timeout=60_000)
         window.compare("persistence")
         for tab in ("Alarms", "Outlook", "Analysis", "Models", "Sensors and site", "Watch"):

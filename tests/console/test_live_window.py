@@ -11,7 +11,7 @@ SLOW = {"timeout": 90_000}
 @pytest.fixture
 def live(window, qtbot, live_site, sensors, swell):
     sensors.play(swell(600))
-    window.start_live(live_site)
+    window.live.start(live_site)
     qtbot.waitUntil(lambda: window.watch_screen.readout.gap.text().startswith("4."), **SLOW)
     return window
 

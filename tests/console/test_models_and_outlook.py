@@ -11,7 +11,7 @@ from engine.storage.model_file import load_model
 @pytest.fixture
 def watching(window, qtbot, sea, save_table, tmp_path):
     """Paused near the end of 40 simulated minutes."""
-    window.open_record(save_table(sea, tmp_path / "sea.csv"))
+    window.opener.open_record(save_table(sea, tmp_path / "sea.csv"))
     qtbot.waitUntil(lambda: window.watch is not None, timeout=30_000)
     window.toggle_pause()
     window.seek(2300)

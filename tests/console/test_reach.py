@@ -107,7 +107,7 @@ def test_no_figure_is_pushed_out_of_sight(replaying, qtbot):
 
 
 def test_a_narrow_live_bar_drops_the_palette_before_it_cuts_a_phase_short(window, qtbot, live_site):
-    window.start_live(live_site)
+    window.live.start(live_site)
     window.resize(1180, 660)
     bar = window.transport
     qtbot.waitUntil(lambda: not bar.colours.isVisible() and bar.operation.width() >= bar.operation.sizeHint().width())
@@ -119,6 +119,7 @@ def test_a_tab_that_is_moved_out_leaves_nothing_over_another_and_comes_back(wind
     floating = window.move_out("Alarms")
     QApplication.processEvents()
     assert [window.pages.widget(k).isVisible() for k in range(2)] == [True, False]
+    assert floating.geometry().top() > window.banner.mapToGlobal(window.banner.rect().bottomLeft()).y()
     window.choose(tab="Alarms")
     floating.close()
     window.refresh()
@@ -163,7 +164,7 @@ def basin_file(path, vessels):
 
 
 def test_a_file_with_no_settled_gap_waits_asks_once_and_shows_no_loads(window, qtbot, tmp_path):
-    window.open_record(basin_file(tmp_path / "pair.csv", ("FLNG", "LNGC")))
+    window.opener.open_record(basin_file(tmp_path / "pair.csv", ("FLNG", "LNGC")))
     qtbot.waitUntil(lambda: any(each.yes.isEnabled() for each in shown(window, ImportDialog)), timeout=60_000)
     first = window.watch
     assert first.playback.paused

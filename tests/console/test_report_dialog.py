@@ -19,7 +19,7 @@ def finish(qtbot, dialog):
 def test_it_writes_the_open_record_in_another_process_and_offers_to_open_it(window, qtbot, source, monkeypatch):
     opened, before = [], set(multiprocessing.active_children())
     monkeypatch.setattr(QDesktopServices, "openUrl", lambda url: opened.append(url.toLocalFile()) or True)
-    window.open_record(source)
+    window.opener.open_record(source)
     qtbot.waitUntil(lambda: window.watch is not None, timeout=60_000)
     dialog, out = ReportDialog(window), source.with_name("mine.pdf")
     dialog.show()

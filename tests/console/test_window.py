@@ -169,7 +169,7 @@ def test_one_body_opens_from_the_menu_and_hurries_to_its_first_forecast(window, 
 
 
 def test_the_built_in_offloading_warns_within_two_minutes(window, qtbot):
-    window.open_simulated()
+    window.opener.open_simulated()
     qtbot.waitUntil(lambda: window.scene is not None, timeout=90_000)
     assert window.status.mode.text() == "SIMULATED"
     assert window.scene.snapshot.has_forecast
@@ -196,9 +196,9 @@ def test_the_drawings_rest_between_frames_but_not_the_gap_an_alarm_or_a_pause(re
         assert screen.limits.bars.lines[0].figure == screen.readout.gap.text()
         return screen.vessels.plan.view
 
-    first, figure = view_at(395.0), screen.readout.gap.text()
-    assert view_at(395.2) is first
+    first, figure = view_at(100.0), screen.readout.gap.text()
+    assert view_at(100.2) is first
     assert screen.readout.gap.text() != figure
-    assert view_at(395.2).snapshot.now_s == 395.2
+    assert view_at(100.2).snapshot.now_s == 100.2
     breach_s = next(e.time for e in window.watch.journal.events(600) if getattr(e, "alarm", "") == "gap_breach")
     assert view_at(breach_s - 0.05) is not view_at(breach_s + 0.05)

@@ -130,7 +130,7 @@ def test_noisy_curves_with_holes_are_cut_down_to_the_pixels_and_nothing_grows(wi
     values = np.where(np.arange(len(moments))[:, None] % 2, 1.0, -1.0) * np.tile([0.1, 0.1, 0.1, 0.1, 0.1, 0.01], 2)
     values[::10] = np.nan
     values[:, 7] -= 2
-    window.open_record(save_table(Samples(PAIR, moments, values), tmp_path / "noise.csv"), at_s=125)
+    window.opener.open_record(save_table(Samples(PAIR, moments, values), tmp_path / "noise.csv"), at_s=125)
     qtbot.waitUntil(lambda: window.scene is not None, timeout=60_000)
     window.toggle_pause()
 
