@@ -71,7 +71,7 @@ class HoleBridge(Stateful):
             turns = self._turns[yaw] - np.cumsum(np.round(np.diff(angle, prepend=angle[0]) / 360))
             values[known, column], self._turns[yaw] = angle + 360 * turns, turns[-1]
         missing = np.isnan(values)
-        for column in np.flatnonzero(missing.any(axis=0)):
+        for column in np.flatnonzero(missing.any(axis=0)).tolist():
             holes = missing[:, column]
             values[holes, column] = np.interp(time[holes], time[~holes], values[~holes, column])
         return values

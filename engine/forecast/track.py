@@ -33,7 +33,7 @@ class Track(Stateful):
         moments = origins[:, None] - edges_s
         after = self.time[:-1].searchsorted(moments)
         overshoot = (self.time[after] - moments)[..., None]
-        area = self._area[after][..., columns] - self._values[after][..., columns] * overshoot
+        area = (self._area.take(after, axis=0) - self._values.take(after, axis=0) * overshoot).take(columns, axis=-1)
         return (area[:, :-1] - area[:, 1:]) / (edges_s[1:] - edges_s[:-1])[:, None]
 
     def at(self, moments: Array) -> Array:
@@ -44,7 +44,7 @@ class Track(Stateful):
         weights = np.concatenate(
             [((2 - u) * u - 1) * u, (3 * u - 5) * u * u + 2, ((4 - 3 * u) * u + 1) * u, (u - 1) * u * u], axis=-1
         )
-        around = self._values[np.clip(row[..., None] + np.arange(-1, 3), 0, len(self.time) - 1)]
+        around = self._values.take(row[..., None] + np.arange(-1, 3), axis=0, mode="clip")
         return (weights[..., None, :] / 2 @ around)[..., 0, :]
 
     def least_until(self, origins: Array, ahead_s: Array, column: int) -> Array:

@@ -34,8 +34,11 @@ class Blend(Stateful):
 
     def learn(self, forecasts: Array, truth: Array, due: Array) -> None:
         periods = self._products.seen[0].item() // SOLVE_EVERY
-        errors = ((forecasts[::2] - truth[::2, ..., None]) * due[::2, :, None, None]).transpose(1, 2, 0, 3)
-        self._products.add_total(2 * errors.swapaxes(-1, -2) @ errors, 2 * due[::2].sum(axis=0))  # neighbours repeat
+        forecasts, truth, due = forecasts[::2], truth[::2], due[::2]  # neighbours repeat each other
+        errors = forecasts - truth[..., None].repeat(forecasts.shape[-1], axis=-1)  # quicker than broadcasting so few
+        errors[~due] = 0
+        errors = errors.transpose(1, 2, 0, 3)
+        self._products.add_total((2 * errors).swapaxes(-1, -2) @ errors, 2 * due.sum(axis=0))
         if periods > 10 and self._products.seen[0].item() // SOLVE_EVERY == periods:
             return
         products = self._products.value
@@ -59,9 +62,8 @@ def _least_error_weights(products: Array) -> Array:
     taking_part = np.ones(products.shape[:-1])
     for _ in range(experts - 1):
         reduced = products * taking_part[..., None] * taking_part[..., None, :]
-        weights = np.linalg.solve(reduced + np.eye(experts) * (1 - taking_part[..., None]), taking_part[..., None])[
-            ..., 0
-        ]
+        reduced += np.eye(experts) * (1 - taking_part[..., None])
+        weights = np.linalg.solve(reduced, taking_part[..., None])[..., 0]
         taking_part = taking_part * ((weights >= 0) | (weights > weights.min(axis=-1, keepdims=True)))
     weights = weights.clip(min=0)
     return weights / weights.sum(axis=-1, keepdims=True)

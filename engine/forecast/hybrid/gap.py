@@ -24,10 +24,11 @@ class GapForecast(Stateful):
 
     def predict(self, from_corners: Array, past: Array) -> tuple[Array, Arrays]:
         """`past` holds the gap's block means, (forecasts, blocks, 1)."""
-        plain = np.stack([from_corners, np.broadcast_to(self._usual.value(past), from_corners.shape)], axis=-1)
-        experts = plain.copy()
+        experts = np.empty((*from_corners.shape, 2))
+        experts[..., 0], experts[..., 1] = from_corners, self._usual.value(past)
+        plain_least = experts[:, :, 1].copy()
         experts[:, :, 1] += self._dip.value
-        return self._blend.mix(experts), {"gap_experts": experts, "plain_least": plain[:, :, 1]}
+        return self._blend.mix(experts), {"gap_experts": experts, "plain_least": plain_least}
 
     def learn(self, made: Arrays, truth: Array, due: Array) -> None:
         self._blend.learn(made["gap_experts"], truth, due)

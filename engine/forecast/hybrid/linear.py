@@ -40,11 +40,10 @@ class LinearForecast(Stateful):
         `before` holds the five short blocks as they were 1.6 s ago.
         """
         level, wandering = past[:, 0], self._frame.wandering
-        changes = self._turn(past - level[:, None], level, -1)
-        anchor = np.where(wandering, 0.0, level)
-        newest = self._turn((present - level)[:, None], level, -1)[:, 0]
-        blocks = _whole_blocks(changes)
-        detail = np.stack([changes[:, :5], self._turn(before - level[:, None], level, -1)], axis=1)
+        turned = self._turn(np.concatenate([present[:, None], before, past], axis=1) - level[:, None], level, -1)
+        newest, before, changes = turned[:, 0], turned[:, 1:6], turned[:, 6:]
+        anchor, blocks = np.where(wandering, 0.0, level), _whole_blocks(changes)
+        detail = np.stack([changes[:, :5], before], axis=1)
         rolled, made = self._rollout.predict(
             blocks + anchor[:, None], detail + anchor[:, None, None], _whole_blocks(wave), newest + anchor
         )
