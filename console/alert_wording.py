@@ -15,6 +15,7 @@ from engine.samples import GAP
 from engine.snapshot import Snapshot
 
 SEPARATOR = "   ·   "
+FASTEST_DRIFT_MPS = 0.05  # what is faster may be a single wave, and does not go on for a minute
 
 
 def alert_headline(alert: Alert, snapshot: Snapshot) -> str:
@@ -79,6 +80,8 @@ def causes(alert: Alert, scene: Scene) -> list[str]:
 
 def _grounds(alert: Alert, snapshot: Snapshot) -> str:
     if alert.alarm.situation == "gap" and (risk := snapshot.risk(CAUTION_HORIZON_S)) and risk.drift_mps > 0:
+        if risk.drift_mps > FASTEST_DRIFT_MPS:
+            return f"Lately closing at {risk.drift_mps:.2f} m/s, far faster than usual"
         return f"Drifting in by {quantity(60 * risk.drift_mps, GAP, 1)} a minute"
     if alert.name == "forecast_degraded" and (health := snapshot.health()) and not math.isnan(health.coverage):
         if health.growth > 1.4:

@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from console import wording
@@ -149,7 +150,10 @@ class Study(Panel):
         self.note.setToolTip("The input length is how many earlier blocks the networks are given")
         self._channel, self._statistic = chooser((), self._draw), chooser(list(STATISTICS.values()), self._draw)
         heading = row(label("A long record", bold=True), 1, self._channel, self._statistic)
-        body = (self.note, (self.chart, 3), (self.table, 1), row(self.open, (self.jobs, 1)))
+        self._empty = label("Study a record of 37 hours or more, to see how well\neach model foresees it", 14, "muted")
+        self._empty.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._empty.setToolTip(self.open.toolTip())
+        body = (self.note, (self._empty, 1), (self.chart, 3), (self.table, 1), row(self.open, (self.jobs, 1)))
         super().__init__(column(heading, *body, margins=(12, 8)))
         self.table.setMinimumHeight(125)
         self._draw()
@@ -181,7 +185,8 @@ class Study(Panel):
         self.open.setEnabled(self.jobs.job is None)
 
     def _draw(self) -> None:
-        for part in (self._channel, self._statistic):
+        self._empty.setVisible(self._study is None)
+        for part in (self._channel, self._statistic, self.chart, self.table):
             part.setVisible(self._study is not None)
         if self._study is None:
             return

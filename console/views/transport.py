@@ -7,7 +7,7 @@ from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QComboBox, QSlider, QStyle, QWidget
 
 from console import wording
-from console.playback import SPEEDS
+from console.playback import SPEEDS, Playback
 from console.theme import PALETTES
 from console.views.operation_bar import OperationBar
 from console.views.widgets import Segments, button, label, row, rule
@@ -86,9 +86,10 @@ class Transport(QWidget):
         self.colours.show_choice(choices.palette)
         for control in (self.play, self.speed, self.timeline):
             control.setEnabled(playback is not None)
-        if playback is None:
-            return
-        self.play.setText("Restart" if playback.ended else "Play" if playback.paused else "Pause")
+        playback = playback or Playback(end_s=0.0)
+        self.play.setText(
+            "Pause" if playback.running else "Restart" if playback.cursor_s and playback.ended else "Play"
+        )
         if not self.speed.view().isVisible():
             self.speed.setCurrentIndex(SPEEDS.index(playback.shown_speed))
         self.time.setText(f"{wording.clock(playback.cursor_s)} / {wording.clock(playback.end_s)}")

@@ -38,8 +38,7 @@ class _List(QListWidget):
             f"QListWidget::item:focus {{ border-color: {colours.line}; }}"
             f"QListWidget::indicator {{ width: 11px; height: 11px; border: 1px solid {colours.muted}; "
             "border-radius: 3px; }"
-            f"QListWidget::indicator:checked {{ background: {colours.instrument}; border-color: {colours.instrument}; "
-            f"image: url('{resources.path('tick.svg').as_posix()}'); }}"
+            f"QListWidget::indicator:checked {{ image: url('{resources.path('tick.svg').as_posix()}'); }}"
         )
 
     def add_row(self, text: str) -> QListWidgetItem:
