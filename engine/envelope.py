@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from engine.samples import Array, Samples, wrap_degrees
+from engine.samples import Array, Samples, are_yaws, wrap_degrees
 
 BINS = 900  # in a span: more than a plot has pixels for it
 
@@ -15,7 +15,7 @@ class Envelope:
 
     def __init__(self, span_s: float, channels: tuple[str, ...]) -> None:
         self.bin_s, self._channels = span_s / BINS, channels
-        self._yaws = [column for column, name in enumerate(channels) if name.endswith("yaw_deg")]
+        self._yaws = are_yaws(channels)
         self._first = self._next = 0  # the bins that have been gone through
         self._bins, self._extremes = np.empty(0), np.empty((0, 2, len(channels)), "f4")
 

@@ -12,7 +12,7 @@ from engine.envelope import BINS
 from engine.forecast.protocol import AHEAD_S, STEPS, ModelStatus, step_of
 from engine.forecast.track import Track
 from engine.history import History
-from engine.samples import CORNERS, GAP, LEAST_GAP, PAIR, RELATIVE, Array, Samples, motion_channels
+from engine.samples import CORNERS, GAP, LEAST_GAP, PAIR, RELATIVE, Array, Samples, are_yaws, motion_channels
 from engine.site import Site
 
 LEAST_SKILL = 0.2  # below this a forecast says little more than the channel's mean does
@@ -155,7 +155,7 @@ class Snapshot:
         )
         starts = np.array([at_origin[GAP if name == LEAST_GAP else name] for name in channels], float)
         knots = np.vstack([starts, forecast["mean"]])
-        yaws = [column for column, name in enumerate(channels) if name.endswith("yaw_deg")]
+        yaws = np.flatnonzero(are_yaws(channels))
         present = np.array([self.present(channels[column]) for column in yaws])
         knots[:, yaws] -= 360 * np.round((knots[[0, *[1] * STEPS]][:, yaws] - present) / 360)  # on from the newest
         ahead_s = _FINE_S + forecast["time"] - self.now_s

@@ -95,16 +95,20 @@ class PlanView(MooredDrawing):
         if view.is_on(Gauge.ALONG):
             self._arms(painter, view, edge)
         self._loads(painter, view, edge)
+        self._label_carrier(painter, site, now.flat_side)
 
-        self._text(
-            painter,
-            self._point(now.flat_side.mean() + 0.72j * side * site.carrier.beam_m),
-            site.carrier.name,
-            colours.muted,
-        )
-        for name, corners, end in zip(("aft", "fore"), (CORNERS[:2], CORNERS[2:]), now.flat_side, strict=True):
-            place = self._point(end + 0.12 * (now.flat_side.mean() - end) + 0.4j * side * site.carrier.beam_m)
-            self._distances.append((place, name, corners))
+    def _label_carrier(self, painter: QPainter, site: Site, flat_side: Array) -> None:
+        """On its deck; or, if that is too small for them, the distances lie outboard of it, and it has no name."""
+        middle, outboard = flat_side.mean(), 1j * site.side * site.carrier.beam_m
+        if self._scale * site.carrier.beam_m > 40 and self._scale * abs(flat_side[1] - flat_side[0]) > 150:
+            self._text(painter, self._point(middle + 0.72 * outboard), site.carrier.name, palette().muted)
+            places = [self._point(end + 0.12 * (middle - end) + 0.4 * outboard) for end in flat_side]
+        else:
+            heights = [self._point(end + outboard).y() - site.side * LABEL_HEIGHT for end in flat_side]
+            y = np.clip(min(heights) if site.side > 0 else max(heights), 8, self.height() - 8)
+            reach = max(44.0, self._scale * abs(flat_side[1] - middle))
+            places = [QPointF(self._point(middle).x() + way * reach, y) for way in (-1, 1)]
+        self._distances += zip(places, ("aft", "fore"), (CORNERS[:2], CORNERS[2:]), strict=True)
 
     def _arms(self, painter: QPainter, view: View, edge: complex) -> None:
         site = view.snapshot.site

@@ -35,4 +35,5 @@ class VesselsPanel(Panel):
         scale = f"gap drawn {self.plan.magnify}×" if self.plan.magnify > 1 else "to scale"
         self._plan_note.setText(f"{scale}; loads estimated")
         self._section_note.setText(f"{self.section.end}, to scale")
-        self._outline.setText(f"- - -  in {view.horizon_s:g} s" if view and view.snapshot.has_forecast else "")
+        drawn = self.plan.view
+        self._outline.setText(f"- - -  in {drawn.horizon_s:g} s" if drawn and drawn.snapshot.has_forecast else "")

@@ -14,7 +14,7 @@ from console.views.readout import GapReadout
 from console.views.vessels import VesselsPanel
 from console.views.widgets import column, row
 from console.watch import Choices, Scene
-from engine.samples import GAP, has_two_vessels
+from engine.samples import has_two_vessels
 from engine.site import Site
 
 
@@ -57,8 +57,6 @@ class WatchScreen(QStackedWidget):
             self.body.refresh(snapshot, beside, choices)
             self.body_limits.show_view(view)
             return
-        if snapshot is not None and not snapshot.has_channel(GAP):  # the hulls' places are not settled
-            view = None
         self.readout.refresh(scene, choices.horizon_s)
         self.gap.refresh(snapshot, beside, choices.horizon_s)
         self.vessels.show_view(view)

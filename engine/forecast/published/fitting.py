@@ -1,6 +1,7 @@
 """Train a published model on a record's opening 70%."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import Self
 
 import numpy as np
@@ -66,9 +67,16 @@ def train_on(
     accuracy: float = SENSOR_ACCURACY,
     report: Report | None = None,
 ) -> Trained:
-    part_of(report, 0, 0)(Progress("Cutting windows", 0))
-    task, scaling = make_task(name, site, record, seed, accuracy)
-    return Trained(fit_model(name, task, workers, report), scaling)
+    """A network's windows are cut in the workers' process: handing them over would stall every thread here."""
+    work, report = partial(_train, name, site, replace(record, others=()), seed, accuracy), part_of(report, 0, 1)
+    arrays = workers.run(work, report=report) if PUBLISHED[name].is_network else work(report)
+    return Trained.from_arrays(name, motion_channels(record.samples.channels), arrays)
+
+
+def _train(name: str, site: Site, record: Record, seed: int, accuracy: float, report: Report) -> Arrays:
+    report(Progress("Cutting windows", 0))
+    kind, (task, scaling) = PUBLISHED[name], make_task(name, site, record, seed, accuracy)
+    return Trained(kind(kind.fit(task, report)), scaling).arrays()
 
 
 def make_task(
