@@ -49,7 +49,10 @@ def refuse_overlap(**paths: Path | None) -> None:
     seen: dict[Path, str] = {}
     for role, path in paths.items():
         if path is not None and (path.is_file() or not path.exists()):
-            first = seen.setdefault(path.resolve(), role)
+            try:
+                first = seen.setdefault(path.resolve(), role)
+            except RuntimeError:
+                raise InputError(f"{path}: is a link that leads back to itself") from None
             if first != role:
                 raise InputError(f"{path}: named both as the {first} and as the {role} file")
 

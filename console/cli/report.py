@@ -7,7 +7,7 @@ import typer
 
 from console.cli.campaign_text import tell_failures
 from console.cli.evaluate import ConditionsPath, Jobs, Scheduler, model_list
-from console.cli.options import Choices, Scale, Seed, SitePath, with_import_options
+from console.cli.options import Choices, Scale, Seed, SitePath, refuse_overlap, with_import_options
 from console.cli.progress import terminal_progress
 
 
@@ -43,6 +43,7 @@ def report(
     from engine.records.output import output_bytes
     from engine.site import load_site
 
+    refuse_overlap(output=out)
     order = Order(
         out, tuple(paths), site=load_site(site_path) if site_path else None, site_path=site_path, scale=scale,
         choices=choices, conditions=conditions, models=tuple(model_list(model or [])), scheduler=scheduler, jobs=jobs,

@@ -23,7 +23,6 @@ class Analysed:
 
     name: str  # the file's
     label: str  # the test's: short, and unique in the campaign
-    size_bytes: int
     sha256: str
     simulated: bool
     settled: bool  # its site, scale and axes are, so that a gap may be derived

@@ -51,7 +51,6 @@ def survey(
     analysed = Analysed(
         name=path.name,
         label=label,
-        size_bytes=path.stat().st_size,
         sha256=sha256,
         simulated=record.simulated,
         settled=record.gap_settled,
