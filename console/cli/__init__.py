@@ -34,6 +34,8 @@ def run() -> None:
         sys.exit(app(prog_name="gapwatch", standalone_mode=False))
     except InputError as error:
         _fail(str(error), 1)
+    except OSError as error:
+        _fail(": ".join(map(str, filter(None, (error.filename, error.strerror or error)))), 1)
     except typer.TyperException as error:
         _fail(error.format_message(), 2)
     except typer.Abort:

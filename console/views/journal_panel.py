@@ -3,6 +3,7 @@
 import contextlib
 import re
 import threading
+import weakref
 from collections.abc import Callable, Sequence
 from datetime import datetime
 from pathlib import Path
@@ -16,6 +17,7 @@ from console.views.alert_symbol import symbol_of
 from console.views.file_dialogs import ask_file
 from console.views.rows import Cell, RowModel, RowTable
 from console.views.widgets import Elided, Panel, button, column, label, row
+from console.watch import Watch
 from engine.alarms.deeds import Action
 from engine.alarms.journal import Entry, Journal
 from engine.errors import InputError
@@ -137,7 +139,7 @@ class JournalPanel(Panel):
         if watch is None:
             model.clear()
         elif scene is not None:
-            model.utc = watch.utc
+            model.utc = _weak_utc(watch)
             model.follow(watch.journal, scene.snapshot.now_s)
         matching = f"{model.size():,} of " if model.size() < model.total else ""
         parts = [f"{matching}{model.total:,} entries"] * (model.total > 1)
@@ -182,3 +184,9 @@ class JournalPanel(Panel):
     def _show_moment(self) -> None:
         if (chosen := self.table.chosen_row) is not None:
             self._window.show_moment(self.model.entry(chosen).time)
+
+
+def _weak_utc(watch: Watch) -> Callable[[float], datetime | None]:
+    """While hidden, the journal must not keep an ended watch alive."""
+    alive = weakref.ref(watch)
+    return lambda time_s: known.utc(time_s) if (known := alive()) else None

@@ -1,5 +1,6 @@
 """The Outlook tab: the next ten minutes of the open record, and the study of a long one."""
 
+import weakref
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -59,7 +60,7 @@ class NextBlock(Panel):
 
     def __init__(self) -> None:
         self.job: Job[tuple[Blocks, LiveOutlook]] | None = None
-        self._asked: tuple[History, int] | None = None
+        self._asked: tuple[weakref.ref[History], int] | None = None  # while hidden, it must not keep one alive
         self._shown: tuple[Blocks, LiveOutlook] | None = None
         self.title, self.note = Elided("", 13, bold=True), Elided("", 12, "muted")
         self.chart, self.table = Canvas("Outlook"), Table("These ten minutes")
@@ -74,7 +75,7 @@ class NextBlock(Panel):
     def refresh(self, watch: Watch | None) -> None:
         history, now_s = (watch.history, watch.now_s) if watch else (None, 0.0)
         blocks = int(now_s // BLOCK_S)
-        wanted = (history, blocks) if history and blocks else None
+        wanted = (weakref.ref(history), blocks) if history and blocks else None
         span = f"{wording.clock(blocks * BLOCK_S)} to {wording.clock((blocks + 1) * BLOCK_S)}"
         self.title.setText(f"These ten minutes, {span}")
         if wanted is None or wanted != self._asked:

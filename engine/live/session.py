@@ -115,6 +115,7 @@ class Session:
     def close(self) -> None:
         self._closing.set()
         self._thread.join()
+        self._listener = None  # it holds this session: a cycle would keep the history for good
         self._outputs.close()
         self._lock.release()
 

@@ -48,6 +48,7 @@ def test_a_replaced_record_is_no_longer_called_simulated(command, tmp_path):
     [
         ("forecast absent.csv --out f.csv", "absent.csv: cannot read the file: No such file"),
         ("forecast empty.csv --out f.csv", "the file is empty"),
+        pytest.param(f"convert {'a' * 300}.csv --out f.csv", "aaa.csv: ", id="a name too long"),
         ("forecast backwards.csv --out f.csv --alarms a.csv", "time runs backwards"),
         ("forecast good.csv --out f.csv --site bad.toml", "gap.limt_m: unknown key"),
         ("forecast good.csv --out f.csv --alarms nowhere/a.csv", "cannot write the file"),

@@ -4,6 +4,7 @@ import weakref
 
 import pytest
 
+from console.views.importing.dialog import ImportDialog
 from console.window import MainWindow
 from engine.garbage import collect_due
 
@@ -14,12 +15,12 @@ class Cycle:
 
 
 @pytest.fixture(autouse=True)
-def thawed():
+def thawed(no_collector):
     yield
     gc.unfreeze()
 
 
-def test_what_was_alive_at_an_import_is_passed_over_and_later_cycles_are_collected(no_collector, monkeypatch):
+def test_what_was_alive_at_an_import_is_passed_over_and_later_cycles_are_collected(monkeypatch):
     early = weakref.ref(Cycle())
     monkeypatch.setitem(sys.modules, "a_library", gc)
     collect_due()
@@ -29,7 +30,9 @@ def test_what_was_alive_at_an_import_is_passed_over_and_later_cycles_are_collect
     assert not any(each() for each in later)
 
 
-def test_a_replay_is_freed_when_another_opens_and_when_its_window_closes(window, qtbot, eventful_path, no_collector):
+def test_a_replay_is_freed_when_another_opens_and_when_its_window_closes(window, qtbot, eventful_path, monkeypatch):
+    monkeypatch.setattr("console.views.outlook_tab.BLOCK_S", 10.0)  # so that it asks for an outlook
+
     def watched(window):
         before = window.watch
         window.opener.open_record(eventful_path, at_s=20)
@@ -47,3 +50,22 @@ def test_a_replay_is_freed_when_another_opens_and_when_its_window_closes(window,
     second.wait_for_engines()
     assert MainWindow.all_open == [window]
     qtbot.waitUntil(lambda: last() is None, timeout=20_000)
+
+
+def test_a_stopped_live_watch_is_freed(window, qtbot, live_site):
+    window.live.start(live_site)
+    qtbot.waitUntil(lambda: window.scene is not None, timeout=60_000)
+    history = weakref.ref(window.watch.history)
+    for tab in ("Alarms", "Sensors and site", "Watch"):
+        window.choose(tab=tab)
+    window.set_watch(None)
+    qtbot.waitUntil(lambda: history() is None, timeout=20_000)
+
+
+def test_a_closed_import_dialog_lets_go_of_its_file(window, qtbot, eventful_path):
+    window.opener.import_record(eventful_path)
+    dialog = window.findChild(ImportDialog)
+    qtbot.waitUntil(lambda: dialog.preview is not None, timeout=60_000)
+    large = [weakref.ref(part) for part in (dialog.preview.record, dialog.preview.columns[1].values)]
+    dialog.close()
+    qtbot.waitUntil(lambda: not any(part() is not None for part in large), timeout=20_000)

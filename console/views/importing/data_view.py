@@ -76,6 +76,11 @@ class DataView(QWidget):
             self.select(next((each.label for each in preview.found.values()), columns[-1].label if columns else ""))
         self._show_gap(preview)
 
+    def forget(self) -> None:
+        self._columns = []
+        for canvas in (self.plot, self.gap):
+            canvas.show_sheet(Sheet())
+
     def select(self, name: str) -> None:
         place = next((place for place, each in enumerate(self._columns) if each.label == name), -1)
         if place >= 0 or not self._columns:

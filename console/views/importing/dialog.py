@@ -79,6 +79,13 @@ class ImportDialog(Dialog):
         layout.setContentsMargins(14, 8, 14, 8)
         self.resize(QSize(1500, 860).boundedTo(self.screen().availableSize() - QSize(60, 70)))
 
+    def done(self, result: int) -> None:
+        """It lets go of the file: a dialog is in reference cycles, which may never be collected."""
+        self._timer.stop()
+        self._previewer = self._job = self.preview = None
+        self.data.forget()
+        super().done(result)
+
     def _changed(self) -> None:
         self._is_stale = True
         self.yes.setEnabled(False)
