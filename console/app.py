@@ -34,7 +34,7 @@ def application() -> QApplication:
     app.setFont(font(13))
     app.setWindowIcon(QIcon(str(resources.path("icon.svg"))))
     QIcon.setThemeSearchPaths([":/icons"])  # searching the desktop's themes holds up the first file dialog for 0.4 s
-    sys.setswitchinterval(5e-5)  # a frame takes the interpreter back from the feed hundreds of times
+    sys.setswitchinterval(2e-4)  # a frame takes the interpreter back hundreds of times; but each switch costs too
     return app
 
 

@@ -186,6 +186,8 @@ class MainWindow(QMainWindow):
         before, self._refreshed_at = self._refreshed_at, time.monotonic()
         self.retire()
         self.opener.finish_if_read()
+        for runner in self.replay.runners if self.replay else ():
+            runner.gives_way = self.opener.is_busy
         if self.watch is not None:
             self.watch.advance(min(self._refreshed_at - before, 1.0))
         if self.replay is not None and self.replay.rival is not None and self.replay.rival.error:

@@ -38,6 +38,7 @@ class Runner(Job[None]):
         self.history: History | None = None
         self.end_s = 0.0  # of the record
         self.seen_until_s = 0.0  # a saved model may have been trained on this very record
+        self.gives_way = False  # to other work: it then only just keeps ahead of the cursor
         self._open_record, self._keep_s = open_record, keep_s
         self._cursor_s = 0.0
         self._wake = threading.Condition()
@@ -96,9 +97,12 @@ class Runner(Job[None]):
 
     def _wait_for_room(self, history: History) -> bool:
         """False if this history is no longer wanted."""
-        lead_s = LEAD_SHARE * history.sure_span_s
+
+        def has_room() -> bool:
+            return history.end_s < self._cursor_s + (CHUNK_S if self.gives_way else LEAD_SHARE * history.sure_span_s)
+
         with self._wake:
-            self._wake.wait_for(lambda: self._is_over(history) or history.end_s < self._cursor_s + lead_s)
+            self._wake.wait_for(lambda: self._is_over(history) or has_room())
         return not self._is_over(history)
 
     def _rest(self, history: History, timeout_s: float | None = None) -> None:
