@@ -1,14 +1,19 @@
 """`gapwatch simulate`: a simulated record, or a campaign of them."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from console.cli.options import Scale, SitePath, refuse_overlap
 from console.cli.progress import terminal_progress
 from engine.errors import InputError
-from engine.forecast.progress import Progress
+from engine.forecast.progress import Progress, Report
+
+if TYPE_CHECKING:
+    from engine.samples import Samples
+    from engine.simulation.conditions import Condition
+    from engine.site import Site
 
 MAX_HOURS = 240
 USUAL_HOURS, USUAL_RATE_HZ = 4.0, 6.25
@@ -44,7 +49,7 @@ def simulate(
     from engine.records.output import output_file
     from engine.records.provenance import mark_simulated
     from engine.records.record import MAX_ROWS, RATE_RANGE_HZ, check_scale, froude_scaled
-    from engine.simulation import long_record, simulator
+    from engine.simulation import simulator
     from engine.simulation.conditions import CONDITIONS, find_condition
     from engine.site import load_site
 
@@ -82,13 +87,27 @@ def simulate(
                 condition, duration_s=hours * 3600, seed=seed, rate_hz=rate, wave_probe=wave_probe, site=site
             )
         else:
-            spells = []
-            for spell in long_record.simulate_days(condition, days=days, seed=seed, site=site):
-                spells.append(spell)
-                report(Progress("Simulating", len(spells) / long_record.spell_count(days)))
-            samples = long_record.joined(spells)
+            samples = _days_on_all_cores(condition, days, seed, site, report)
         write_clean_table(file, froude_scaled(samples, 1 / scale))
     description = f"{condition.name}, seed {seed}, {about}"
     if out.is_file():
         mark_simulated(out, description)
     typer.echo(f"Simulated {description}", err=True)
+
+
+def _days_on_all_cores(condition: "Condition", days: float, seed: int, site: "Site", report: Report) -> "Samples":
+    from concurrent.futures import ProcessPoolExecutor
+    from multiprocessing import get_context
+
+    from engine.forecast.workers import serve_parent
+    from engine.simulation.long_record import joined, simulate_days, spell_count
+
+    spells, count = [], spell_count(days)
+    pool = ProcessPoolExecutor(mp_context=get_context("spawn"), initializer=serve_parent)
+    try:
+        for spell in simulate_days(condition, days=days, seed=seed, site=site, each=pool.map):
+            spells.append(spell)
+            report(Progress("Simulating", len(spells) / count))
+    finally:
+        pool.shutdown(cancel_futures=True)
+    return joined(spells)

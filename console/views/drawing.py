@@ -40,9 +40,10 @@ def polygon(x: Array, y: Array) -> QPolygonF:
     return points
 
 
-def blank_picture(widget: QWidget) -> QPixmap:
-    """Of its size, in the panels' colour."""
-    picture = QPixmap(widget.size() * widget.devicePixelRatio())
+def blank_picture(widget: QWidget, old: QPixmap) -> QPixmap:
+    """Of its size, in the panels' colour. The `old` one is used again if it fits, as new memory is slow."""
+    size = widget.size() * widget.devicePixelRatio()
+    picture = old if old.size() == size else QPixmap(size)
     picture.setDevicePixelRatio(widget.devicePixelRatio())
     picture.fill(QColor(palette().panel))
     return picture

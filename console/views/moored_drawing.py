@@ -32,7 +32,7 @@ class MooredDrawing(Viewer, Drawing):
     def _draw(self, painter: QPainter, snapshot: Snapshot) -> None:
         assert self.view is not None
         if (key := (self.view, self.size(), self.devicePixelRatio())) != self._pictured:
-            self._picture, self._pictured, self._distances = blank_picture(self), key, []
+            self._picture, self._pictured, self._distances = blank_picture(self, self._picture), key, []
             with QPainter(self._picture) as picture:
                 picture.setRenderHint(QPainter.RenderHint.Antialiasing)
                 self._draw_view(picture, self.view)

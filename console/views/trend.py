@@ -145,7 +145,7 @@ class Trend(QWidget):
 
     def _lay_out(self) -> None:
         colours, limits, large = palette(), self._range, self._large
-        self._backdrop = blank_picture(self)
+        self._backdrop = blank_picture(self, self._backdrop)
         if limits.low > limits.high:
             return
         left, right, bottom, pixels = (52, 22, 20, 12) if large else (38, 1, 17, 10)

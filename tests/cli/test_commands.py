@@ -8,6 +8,8 @@ import pytest
 
 import resources
 from engine.samples import PAIR
+from engine.simulation.conditions import find_condition
+from engine.simulation.long_record import joined, simulate_days
 from engine.sources import open_record
 
 
@@ -108,3 +110,9 @@ def test_outside_records_meet_the_floors(command, shared, tmp_path, name):
     if "gap_gain" in score:
         assert score["gap_gain"] >= 2.5
         assert score["gap_early"] <= 1.15
+
+
+def test_days_simulated_on_all_cores_equal_those_of_one(command, tmp_path):
+    assert command("simulate", "DL14", "--days", 0.3, "--out", tmp_path / "days.csv").returncode == 0
+    wanted = joined(list(simulate_days(find_condition("DL14"), days=0.3, seed=0)))
+    assert pd.read_csv(tmp_path / "days.csv").to_numpy()[:, 1:] == pytest.approx(wanted.values, abs=1e-4)
