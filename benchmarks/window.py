@@ -135,13 +135,15 @@ def the_window(folder):
         window.watch.advance(0.3)  # far enough for every plot to be drawn again
         window.refresh()
 
-    costs = {}
-    for span_s in (120.0, 43200.0, 300.0):
+    def ours(span_s):
+        window.seek(12.1 * 3600)
         window.choose(span_s=span_s)
-        costs[span_s] = frame_ms(app, draw)
-    plain = plain_pyqtgraph(app, window)
-    print("a full refresh, by span:", ", ".join(f"{span_s / 60:g} min {ms:.1f} ms" for span_s, ms in costs.items()))
-    print(f"plain pyqtgraph, 5 min: {plain:.1f} ms, {plain / costs[300]:.1f} times ours")
+        return frame_ms(app, draw)
+
+    rounds = [(ours(43200.0), ours(300.0), plain_pyqtgraph(app, window)) for _ in range(5)]  # a machine's pace drifts
+    long_span, usual, plain = map(statistics.median, zip(*rounds, strict=True))
+    print(f"a full refresh of 5 min: {usual:.1f} ms; of 12 h: {long_span:.1f} ms, {long_span / usual:.2f} times")
+    print(f"plain pyqtgraph, 5 min: {plain:.1f} ms, {plain / usual:.1f} times ours")
     window.shut()
     window.wait_for_engines()
 

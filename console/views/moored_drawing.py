@@ -27,6 +27,7 @@ class MooredDrawing(Viewer, Drawing):
         view = view if view and view.snapshot.nearest_corner else None
         if view is not self.view or self._distances:
             self.view, self._pictured = view, self._pictured if view else ()
+            self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent, view is not None)  # its picture covers it
             self.refresh(view.snapshot if view else None)
 
     def _draw(self, painter: QPainter, snapshot: Snapshot) -> None:
