@@ -1,8 +1,7 @@
 """The banner and the Alarms tab, over a real history and journal whose alarms the test raises."""
 
 import csv
-from types import SimpleNamespace
-from unittest.mock import patch
+from unittest.mock import Mock, patch
 
 import numpy as np
 import pytest
@@ -17,7 +16,7 @@ from console.views.alarms_tab import AlarmsTab
 from console.views.banner import AlarmBanner
 from console.views.shelve_dialog import ShelveDialog
 from console.views.widgets import column
-from console.watch import Scene
+from console.watch import Scene, Watch
 from engine.alarms.deeds import Action, Deed
 from engine.alarms.journal import Journal
 from engine.catalogue import ALARMS, Change, Phase
@@ -47,7 +46,8 @@ class Desk(QWidget):
         self.journal, self.now_s, self.moments, self.notices = Journal(site), 0.0, [], []
         self.history = History(self.setting, self.journal, samples.channels, (), 0.5, keep_s=1000)
         self.history.add_samples(samples)
-        self.watch = SimpleNamespace(journal=self.journal, name="Drill", simulated=True, utc=self.setting.utc)
+        self.watch = Mock(Watch, journal=self.journal, simulated=True, utc=self.setting.utc)
+        self.watch.name = "Drill"
         self.horn, self.show_moment, self.show_notice = Horn(no_device), self.moments.append, self.notices.append
         self.banner, self.tab = AlarmBanner(self.act), AlarmsTab(self)
         self.setLayout(column(self.banner, (self.tab, 1), margins=(8, 5)))

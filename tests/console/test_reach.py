@@ -174,7 +174,8 @@ def test_a_file_with_no_settled_gap_waits_asks_once_and_shows_no_loads(window, q
         lambda: window.watch is not first and "import choices" in window.banner.detail.text(), timeout=60_000
     )
     assert not shown(window, ImportDialog)
-    assert window.watch_screen.limits.bars.view is None
+    assert window.watch_screen.vessels.plan.view is None
+    assert [line.note for line in window.watch_screen.limits.bars.lines[:6]] == ["unknown"] + ["not measured"] * 5
 
 
 def test_choices_saved_for_a_folder_reach_every_test_in_it(window, qtbot, tmp_path):
