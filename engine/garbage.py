@@ -18,6 +18,11 @@ def pass_over_libraries() -> None:
         gc.freeze()
 
 
+def collect_seldom() -> None:
+    """For batch work. The usual 700 spends a tenth of a report's time on the libraries' objects."""
+    gc.set_threshold(50_000)
+
+
 def collect_due() -> None:
     """As the automatic collector would, but only on this thread."""
     pass_over_libraries()

@@ -9,6 +9,7 @@ import typer
 
 from console.cli import check, convert, emit, evaluate, forecast, live, outlook, report, simulate, train, tune, watch
 from engine.errors import InputError
+from engine.garbage import collect_seldom
 
 WATCHES = (watch.replay, live.live, emit.emit)
 BATCH_JOBS = (
@@ -28,8 +29,8 @@ def run() -> None:
         if signal.getsignal(signal.Signals[name]) == signal.SIG_DFL:  # not under nohup
             signal.signal(signal.Signals[name], lambda number, _: sys.exit(128 + number))
     if any(sys.argv[1:2] == [job.__name__] for job in BATCH_JOBS):
-        gc.set_threshold(50_000)  # the usual 700 spends a tenth of a report's time on the libraries' objects
-        atexit.register(gc.freeze)  # and so does the last collection
+        collect_seldom()
+        atexit.register(gc.freeze)  # spares the last collection
     try:
         sys.exit(app(prog_name="gapwatch", standalone_mode=False))
     except InputError as error:

@@ -15,7 +15,7 @@ from engine.forecast.protocol import HORIZONS_S, Forecaster, step_of
 from engine.forecast.published.windows import Split, unbroken_tracks
 from engine.forecast.workers import Workers
 from engine.records.record import Record
-from engine.samples import Array, Samples, motions_and_gap, wrap_degrees
+from engine.samples import Array, Samples, are_yaws, motions_and_gap, wrap_degrees
 from engine.site import Site
 
 LEAST_VARIANCE = 1e-12  # below it a channel is constant, and has no skill
@@ -52,7 +52,7 @@ class Trial:
             raise InputError(
                 f"{record_name}: too short or too broken to score: no forecast in its last 30% comes true in it"
             )
-        error = np.where([name.endswith("yaw_deg") for name in channels], wrap_degrees(mean - truth), mean - truth)
+        error = np.where(are_yaws(channels), wrap_degrees(mean - truth), mean - truth)
         return cls(channels, time[known], truth[known], error[known], half_width[known])
 
     def scores(self, origins: Array | None = None) -> pd.DataFrame:

@@ -1,6 +1,5 @@
 """Calls on this machine's cores. Each process has a pipe of its own, so that one's death costs no other its work."""
 
-import gc
 import multiprocessing
 import os
 import signal
@@ -15,6 +14,7 @@ from multiprocessing.process import BaseProcess
 from engine.analysis.campaign.calls import Call, Fault, News, perform
 from engine.forecast.progress import Progress
 from engine.forecast.workers import POLL_S, serve_parent
+from engine.garbage import collect_seldom
 
 MOST_PROCESSES = 60  # Windows waits on no more
 
@@ -106,7 +106,7 @@ def _send(pipe: Connection, message: object) -> None:
 def _serve(pipe: Connection) -> None:
     """Runs in each process."""
     serve_parent()
-    gc.set_threshold(50_000)  # the usual 700 goes through the libraries' objects again and again
+    collect_seldom()
     sent = time.monotonic()
 
     def report(progress: Progress) -> None:

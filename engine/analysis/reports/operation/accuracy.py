@@ -8,7 +8,7 @@ from engine.analysis.reports.operation.course import Course
 from engine.conditioning.holes import LONGEST_BRIDGE_S
 from engine.forecast.protocol import HORIZONS_S, step_of
 from engine.forecast.published.windows import unbroken_tracks
-from engine.samples import Array, Samples, motions_and_gap, wrap_degrees
+from engine.samples import Array, Samples, are_yaws, motions_and_gap, wrap_degrees
 
 AHEAD_S = np.array(HORIZONS_S)
 MARGIN_S = 3 * LONGEST_BRIDGE_S  # of samples kept either side, so that where a stretch ends changes nothing
@@ -22,7 +22,7 @@ class Accuracy:
         self.channels = channels = motions_and_gap(course.forecast_channels)
         self._steps = [step_of(horizon_s) for horizon_s in HORIZONS_S]
         self._columns = [course.forecast_channels.index(name) for name in channels]
-        self._is_yaw = np.array([name.endswith("yaw_deg") for name in channels], bool)
+        self._is_yaw = are_yaws(channels)
         self._samples = Samples(channels, np.empty(0), np.empty((0, len(channels))))
         self._origins, self._said = np.empty(0), np.empty((0, 2, len(AHEAD_S), len(channels)))  # means, half-widths
         self._sums = np.zeros((4, len(AHEAD_S), len(channels)))
